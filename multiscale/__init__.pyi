@@ -1,0 +1,16 @@
+from .contracts import Abilities as Abilities
+from .contracts import Axis as Axis
+from .contracts import Scored as Scored
+from .errors import MultiscaleError as MultiscaleError
+from .hookspecs import hookimpl as hookimpl
+from .model.contingency import Contingency as Contingency
+from .model.network import Network as Network
+from .model.partition import Partition as Partition
+from .model.result import Candidate as Candidate
+from .model.result import Level as Level
+from .options import option as option
+from .registry import method as method
+from .registry import plugins as plugins
+from .registry import register as register
+from .registry import unregister as unregister
+from .version import __version__ as __version__

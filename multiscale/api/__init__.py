@@ -1,0 +1,1 @@
+"""The public functions, which join the edges to the engine and the selector."""

@@ -1,0 +1,17 @@
+"""The errors that bad input raises."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class MultiscaleError(ValueError):
+    """Base of every error that bad input raises. Its message names the cause and the cure."""
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> MultiscaleError:
+    """Return the error for a name that is not among `known`, with the nearest matches."""
+    choices = sorted(known)
+    near = get_close_matches(str(name).lower(), choices, cutoff=0.5)
+    hint = f" Did you mean {' or '.join(map(repr, near))}?" if near else ""
+    available = f"Available: {', '.join(choices)}." if choices else "There are none."
+    return MultiscaleError(f"Unknown {what} {name!r}.{hint} {available}")

@@ -1,0 +1,1 @@
+"""The frozen values that the rest of the package passes around."""

@@ -1,0 +1,88 @@
+"""A detector's partitions across scales."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+from multiscale.model.arrays import Floats, Integers, frozen_floats
+from multiscale.model.network import Network
+from multiscale.model.partition import Partition
+
+SAME_ARRAY = attrs.cmp_using(eq=np.array_equal, require_same_type=False)
+IMPORTED = "imported"
+
+
+@attrs.frozen(kw_only=True, repr=False)
+class SweepData:
+    """Partitions of one set of nodes, from fine to coarse.
+
+    Attributes
+    ----------
+    scales
+        The scale of each partition, in the method's own unit.
+    positions
+        The scales on the method's axis, ascending. Persistence is a width on it.
+    partitions
+        One for each scale.
+    parameter
+        What the scale is called.
+    network
+        The network as the detector saw it; None for labels imported without one.
+    method, options, seed, tries
+        How the sweep was made.
+    agreement
+        Per scale, the mean ARI between independent tries; None without several tries.
+    node_agreement
+        Per scale and node, the mean Jaccard index between the node's community in the best try
+        and in the others; None without several tries.
+    seconds
+        How long the sweep took.
+    notes
+        What the user should know about it.
+    """
+
+    scales: Floats = attrs.field(converter=frozen_floats, eq=SAME_ARRAY)
+    positions: Floats = attrs.field(converter=frozen_floats, eq=SAME_ARRAY)
+    partitions: tuple[Partition, ...]
+    parameter: str = "scale"
+    network: Network | None = None
+    method: str = IMPORTED
+    options: Mapping[str, Any] = attrs.Factory(dict)
+    seed: int | None = None
+    tries: int | None = None
+    agreement: Floats | None = attrs.field(default=None, eq=SAME_ARRAY)
+    node_agreement: NDArray[np.float16] | None = attrs.field(default=None, eq=SAME_ARRAY)
+    seconds: float = attrs.field(default=0.0, eq=False)
+    notes: tuple[str, ...] = ()
+
+    @property
+    def nodes(self) -> Sequence[Hashable]:
+        """The names of the nodes."""
+        return self.partitions[0].nodes
+
+    @property
+    def n_communities(self) -> Integers:
+        """The number of communities at each scale."""
+        return np.array([partition.n_communities for partition in self.partitions])
+
+    def nearest(self, *, n_communities: int) -> Partition:
+        """Return the partition whose number of communities is closest to this one.
+
+        Of several, the one found at the most scales.
+        """
+        gaps = np.abs(self.n_communities - n_communities)
+        closest = [self.partitions[index] for index in np.flatnonzero(gaps == gaps.min())]
+        return max(closest, key=closest.count)
+
+    def __len__(self) -> int:
+        return len(self.partitions)
+
+    def __repr__(self) -> str:
+        counts = self.n_communities
+        return (
+            f"<Sweep: {self.method}, {len(self)} scales, {self.parameter} {self.scales[0]:.4g} to "
+            f"{self.scales[-1]:.4g}, {counts[0]:,} to {counts[-1]:,} communities>"
+        )

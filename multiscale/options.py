@@ -1,0 +1,118 @@
+"""A method's options: declared once as attrs fields, then checked and listed from there."""
+
+import inspect
+from collections.abc import Mapping
+from typing import Any, Literal, TypeVar, get_args, get_origin
+
+import attrs
+import msgspec
+
+from multiscale.errors import MultiscaleError, unknown
+
+T = TypeVar("T")
+
+
+def option(*, default: T, help: str, validator: Any = None) -> T:
+    """Declare an option of a method, with the help text that the `plugins` listing shows.
+
+    Parameters
+    ----------
+    default
+        The value when the user gives none.
+    help
+        One sentence on what the option does.
+    validator
+        An attrs validator, or a list of them.
+
+    Examples
+    --------
+    >>> @attrs.frozen
+    ... class Walk:
+    ...     steps: int = option(default=4, help="Length of each walk.")
+    >>> Walk().steps
+    4
+    """
+    return attrs.field(default=default, validator=validator, metadata={"help": help})
+
+
+@attrs.frozen
+class Option:
+    """One option of a method."""
+
+    name: str
+    type: Any
+    default: Any
+    help: str
+
+    @property
+    def accepts(self) -> str:
+        """What the option takes, in words."""
+        if get_origin(self.type) is Literal:
+            return " | ".join(map(str, get_args(self.type)))
+        return self.type.__name__ if isinstance(self.type, type) else str(self.type)
+
+
+def options_of(cls: type) -> dict[str, Option]:
+    """Return a method's options by name."""
+    defaults = cls()
+    return {
+        field.name: Option(
+            field.name,
+            _field_type(cls, field),
+            getattr(defaults, field.name),
+            field.metadata.get("help", ""),
+        )
+        for field in attrs.fields(cls)
+        if field.init
+    }
+
+
+def settings_of(method: Any) -> dict[str, Any]:
+    """Return the values of a method's options as plain JSON data."""
+    values = {name: getattr(method, name) for name in options_of(type(method))}
+    settings: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(values, enc_hook=repr))
+    return settings
+
+
+def label_of(method: Any) -> str:
+    """Return a method's name, with the options that differ from their defaults."""
+    changed = [
+        f"{name}={getattr(method, name)}"
+        for name, declared in options_of(type(method)).items()
+        if getattr(method, name) != declared.default
+    ]
+    return f"{method.name}({', '.join(changed)})" if changed else str(method.name)
+
+
+def configure(method: T, values: Mapping[str, Any]) -> T:
+    """Return a copy of a method with these options set. Text is read as the option's type."""
+    name = method.name  # type: ignore[attr-defined]
+    declared = options_of(type(method))
+    for key in values.keys() - declared.keys():
+        raise unknown(f"{name} option", key, declared)
+    checked = {key: _convert(name, declared[key], value) for key, value in values.items()}
+    try:
+        return attrs.evolve(method, **checked)  # type: ignore[misc]
+    except (TypeError, ValueError) as error:
+        raise MultiscaleError(f"{name}: {error.args[0] if error.args else error}") from error
+
+
+def _field_type(cls: type, field: "attrs.Attribute[Any]") -> Any:
+    # Resolved one by one, since other annotations may name what only a type checker imports.
+    if isinstance(field.type, str):
+        return eval(field.type, vars(inspect.getmodule(cls) or inspect))
+    return field.type or Any
+
+
+def _convert(method_name: str, declared: Option, value: Any) -> Any:
+    if type(value).__module__ == "numpy":
+        value = value.tolist()
+    try:
+        return msgspec.convert(value, declared.type, strict=False)
+    except msgspec.ValidationError as error:
+        if get_origin(declared.type) is Literal:
+            choices = map(str, get_args(declared.type))
+            raise unknown(f"{method_name} {declared.name}", value, choices) from error
+        raise MultiscaleError(
+            f"{method_name}: option {declared.name!r} takes {declared.accepts}, not {value!r}."
+        ) from error
