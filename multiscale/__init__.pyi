@@ -1,3 +1,4 @@
+from . import datasets as datasets
 from .contracts import Abilities as Abilities
 from .contracts import Axis as Axis
 from .contracts import Scored as Scored
