@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from numpy.random import Generator
     from numpy.typing import ArrayLike
 
-    from multiscale.model.arrays import Floats, Labels
+    from multiscale.model.arrays import Floats as Floats
+    from multiscale.model.arrays import Labels as Labels
     from multiscale.model.network import Network
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from multiscale.errors import MultiscaleError
-from multiscale.model.arrays import Floats, Integers
+from multiscale.model.arrays import Integers
 from multiscale.model.partition import dense_codes
 
 
@@ -88,14 +88,6 @@ class Contingency:
         marginal = _entropy(self.row_sums) + _entropy(self.column_sums)
         mutual = max(0.0, marginal - _entropy(self.counts))
         return (mutual - chance) / (marginal / 2 - chance)
-
-
-def node_overlaps(a: Integers, b: Integers) -> Floats:
-    """Return, per node, the Jaccard index between its communities in two partitions."""
-    cells = dense_codes(a.astype(np.int64) * (int(b.max()) + 1) + b)
-    shared = np.bincount(cells)[cells]
-    overlaps: Floats = shared / (np.bincount(a)[a] + np.bincount(b)[b] - shared)
-    return overlaps
 
 
 def _entropy(counts: Integers) -> float:

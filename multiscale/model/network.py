@@ -134,7 +134,7 @@ class Network:
         labels: Labels = connected_components(self.adjacency, connection=connection)[1]
         return read_only(labels)
 
-    @property
+    @cached_property
     def n_components(self) -> int:
         """The number of connected components, isolated nodes included."""
         return int(self.components.max(initial=-1)) + 1

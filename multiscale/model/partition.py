@@ -17,7 +17,7 @@ def dense_codes(labels: ArrayLike) -> Integers:
     if values.ndim != 1:
         raise MultiscaleError(f"Labels must be one per node, not of shape {values.shape}.")
     is_integer = values.dtype.kind == "i" and len(values)
-    if is_integer and values.min() >= 0 and values.max() <= len(values):
+    if is_integer and values.min() >= 0 and values.max() < len(values):
         return values
     if values.dtype == object:
         codes: dict[Hashable, int] = {}

@@ -37,7 +37,7 @@ class Candidate:
     at_edge
         Whether the run touches an end of the sweep, and so may last longer than measured.
     agreement
-        The mean ARI between independent tries over the run; None without several tries.
+        How far independent tries agree within the run, from 0 to 1; None without several tries.
     p_value
         The chance of communities this good in a randomised network; None if it was not tested.
     kept, reason

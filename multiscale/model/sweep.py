@@ -34,7 +34,7 @@ class SweepData:
     method, options, seed, tries
         How the sweep was made.
     agreement
-        Per scale, the mean ARI between independent tries; None without several tries.
+        Per scale, the mean of `node_agreement`; None without several tries.
     node_agreement
         Per scale and node, the mean Jaccard index between the node's community in the best try
         and in the others; None without several tries.

@@ -1,0 +1,1 @@
+"""Runs any detector across scales: range, seeds, workers, progress and checkpoints."""

@@ -1,0 +1,119 @@
+"""Finding the range of scales over which a network's partition changes."""
+
+import math
+from collections.abc import Callable
+from itertools import accumulate
+
+import numpy as np
+
+from multiscale.contracts import Axis
+from multiscale.errors import MultiscaleError
+from multiscale.model.arrays import Floats, Integers
+
+# Strides along the axis away from the start, and how closely each end is then located.
+STRIDES = (1, 1, 2, 2, 2, 4, 4, 8, 8)
+PRECISION = 0.25
+# Where a detector settles short of the natural end, the sweep goes this far into the calm.
+CALM = 1.5
+LEAST_WIDTH = 1.0
+
+Reached = Callable[[Integers], bool]
+
+
+class Search:
+    """Probes a detector along its axis, and remembers the community sizes that it gave."""
+
+    def __init__(self, axis: Axis, probe: Callable[[float], Integers], start: float) -> None:
+        self.axis, self.probe = axis, probe
+        self.limits = sorted(_position(axis, bound) for bound in axis.bounds)
+        self.start = self.clip(axis.position(float(np.clip(start, *sorted(axis.bounds)))))
+        self.seen: dict[float, Integers] = {}
+
+    def clip(self, position: float) -> float:
+        """Return the nearest position within the axis's bounds."""
+        return min(max(position, self.limits[0]), self.limits[1])
+
+    def sizes(self, position: float) -> Integers:
+        """Return the community sizes at a position, largest first."""
+        if position not in self.seen:
+            self.seen[position] = self.probe(_scale(self.axis, position))
+        return self.seen[position]
+
+    def walk(self, direction: int, reached: Reached) -> None:
+        """Probe ever further from the start, until the goal is reached or the axis ends."""
+        for distance in accumulate(STRIDES, initial=0):
+            if reached(self.sizes(self.clip(self.start + direction * distance))):
+                return
+
+    def end(self, direction: int, reached: Reached) -> float:
+        """Return the position beyond which the goal holds, or the partition stops changing."""
+        inwards = sorted(self.seen, reverse=direction > 0)
+        last = self.seen[inwards[0]]
+        if reached(last):
+            return self._boundary(inwards, reached)
+        calm = self._boundary(inwards, lambda sizes: abs(len(sizes) - len(last)) <= len(last) // 20)
+        return self.clip(calm + direction * CALM)
+
+    def _boundary(self, inwards: list[float], holds: Reached) -> float:
+        outer = inwards[0]
+        for inner in inwards[1:]:
+            if not holds(self.seen[inner]):
+                while abs(outer - inner) > PRECISION * 1.01:
+                    middle = (outer + inner) / 2
+                    outer, inner = (middle, inner) if holds(self.sizes(middle)) else (outer, middle)
+                break
+            outer = inner
+        return outer
+
+
+def find_scales(search: Search, n_components: int, count: int) -> Floats:
+    """Return scales evenly spaced from communities of about two nodes to the components."""
+
+    def is_fine(sizes: Integers) -> bool:
+        return bool(2 * sizes[sizes <= 2].sum() >= sizes.sum() and 2 * len(sizes) >= sizes.sum())
+
+    def is_coarse(sizes: Integers) -> bool:
+        return len(sizes) <= n_components
+
+    search.walk(-1, is_fine)
+    search.walk(+1, is_coarse)
+    fine, coarse = sorted((search.end(-1, is_fine), search.end(+1, is_coarse)))
+    margin = max(0.0, LEAST_WIDTH - (coarse - fine)) / 2
+    return spaced(search.axis, search.clip(fine - margin), search.clip(coarse + margin), count)
+
+
+def spaced(axis: Axis, fine: float, coarse: float, count: int) -> Floats:
+    """Return scales evenly spaced between two positions on an axis."""
+    return np.array([_scale(axis, at) for at in np.linspace(fine, coarse, count).tolist()])
+
+
+def ordered_scales(axis: Axis, scales: object) -> Floats:
+    """Return a user's scales from fine to coarse, without repeats."""
+    try:
+        values = np.unique(np.array(list(scales), np.float64))  # type: ignore[call-overload]
+    except (TypeError, ValueError) as error:
+        raise MultiscaleError(f"`scales` takes a list of numbers, not {scales!r}.") from error
+    if not len(values):
+        raise MultiscaleError("`scales` is empty. Leave it out to have the range found for you.")
+    least, greatest = sorted(axis.bounds)
+    for value in values.tolist():
+        if not (least <= value <= greatest and math.isfinite(_position(axis, value))):
+            raise MultiscaleError(
+                f"{axis.name} must lie between {least:g} and {greatest:g}, but is {value:g}."
+            )
+    return np.array(sorted(values.tolist(), key=axis.position))
+
+
+def _position(axis: Axis, scale: float) -> float:
+    try:
+        return axis.position(scale)
+    except (ValueError, ZeroDivisionError):
+        # An open bound, such as 0 on a logarithmic axis.
+        towards = axis.position((scale + axis.start) / 2) - axis.position(axis.start)
+        return math.copysign(math.inf, towards)
+
+
+def _scale(axis: Axis, position: float) -> float:
+    # The round trip through a position can land a rounding error outside the bounds.
+    least, greatest = sorted(axis.bounds)
+    return min(max(axis.scale(position), least), greatest)

@@ -1,0 +1,254 @@
+"""The Leiden algorithm (Traag, Waltman and van Eck 2019) for a flow minus a low-rank null.
+
+A graph is its CSR arrays. Indices are unsigned, which spares numba a check for negative ones.
+`masses` has a row per node, and two nodes repel by Σ_k penalties[k]·masses[i, k]·masses[j, k].
+`penalties` is a tuple, so each rank is compiled with that sum unrolled.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from multiscale.optimize.compiling import kernel
+
+Array = Any
+Penalties = tuple[float, ...]
+
+# Flows are float32. A move must gain more than their rounding, or nodes could cycle for ever.
+ROUNDING = 1e-6
+# Large graphs are visited in this many shuffled runs of consecutive nodes, to stay in the cache.
+RUNS = 4096
+
+
+class Graph(NamedTuple):
+    """A symmetric flow without its diagonal, and the null's masses."""
+
+    starts: Array
+    neighbours: Array
+    flows: Array
+    masses: Array
+
+
+@kernel
+def iterate(graph: Graph, penalties: Penalties, start: Array, seed: Array) -> Array:
+    """Return the labels after one Leiden iteration from `start`. Every community is connected."""
+    n = len(start)
+    community = start.copy()
+    group_of_node = np.empty(n, np.uint32)
+    for node in range(n):
+        group_of_node[node] = node
+    while True:
+        order = _visiting_order(len(community), seed)
+        _move(graph, penalties, community, order)
+        groups, n_groups = _refine(graph, penalties, community, order)
+        if n_groups == len(community):
+            return group_of_node
+        for node in range(n):
+            group_of_node[node] = groups[group_of_node[node]]
+        graph = _aggregate(graph, groups, n_groups)
+        inherited = np.empty(n_groups, np.uint32)
+        for node in range(len(community)):
+            inherited[groups[node]] = community[node]
+        _renumber(inherited, len(community))
+        community = inherited
+
+
+@kernel
+def inside_flow(graph: Graph, labels: Array) -> float:
+    """Return the flow between nodes of one community, each pair counted both ways."""
+    starts, neighbours, flows, _ = graph
+    total = 0.0
+    for node in range(len(labels)):
+        own = labels[node]
+        for edge in range(starts[node], starts[node + 1]):
+            total += flows[edge] * (labels[neighbours[edge]] == own)
+    return total
+
+
+@kernel
+def random_below(limit: int, seed: Array) -> int:
+    """Draw an integer below `limit`, advancing the 64-bit linear congruential state in `seed`."""
+    seed[0] = seed[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+    return np.int64(((seed[0] >> np.uint64(32)) * np.uint64(limit)) >> np.uint64(32))  # type: ignore[return-value]
+
+
+@kernel
+def _visiting_order(n: int, seed: Array) -> Array:
+    length = n // RUNS + 1
+    runs = np.empty((n + length - 1) // length, np.uint32)
+    for run in range(len(runs)):
+        other = random_below(run + 1, seed)
+        runs[run] = runs[other]
+        runs[other] = run
+    order = np.empty(n, np.uint32)
+    filled = 0
+    for run in runs:
+        for node in range(run * length, min(n, (run + 1) * length)):
+            order[filled] = node
+            filled += 1
+    return order
+
+
+@kernel
+def _move(graph: Graph, penalties: Penalties, community: Array, order: Array) -> None:
+    """Move nodes to their best community, and revisit their neighbours, until none gains."""
+    starts, neighbours, flows, masses = graph
+    n, rank = len(community), len(penalties)
+    totals, sizes = np.zeros((n, rank)), np.zeros(n, np.uint32)
+    for node in range(n):
+        sizes[community[node]] += 1
+        for k in range(rank):
+            totals[community[node], k] += masses[node, k]
+    vacant, n_vacant = np.empty(n, np.uint32), 0
+    for label in range(n):
+        vacant[n_vacant] = label
+        n_vacant += sizes[label] == 0
+
+    link, touched = np.zeros(n, np.float32), np.empty(n + 1, np.uint32)
+    queue, settled = np.empty(n + 1, np.uint32), np.zeros(n, np.uint32)
+    for place in range(n):
+        queue[place] = order[place]
+    head, tail = 0, n
+    while head != tail:
+        node = queue[np.uint64(head)]
+        head = 0 if head == n else head + 1
+        settled[node] = 1
+        own, n_touched = community[node], np.uint64(0)
+        first, last = starts[node], starts[node + np.uint64(1)]
+        for edge in range(first, last):
+            label = community[neighbours[edge]]
+            touched[n_touched] = label
+            n_touched += np.uint64(link[label] == 0)
+            link[label] += flows[edge]
+
+        repulsion = 0.0
+        for k in range(rank):
+            repulsion += penalties[k] * masses[node, k] * (totals[own, k] - masses[node, k])
+        best, best_gain = own, link[own] - repulsion
+        best_gain += ROUNDING * (abs(link[own]) + abs(repulsion))
+        if best_gain < 0 and sizes[own] > 1:
+            best, best_gain = vacant[n_vacant - 1], 0.0
+        link[own] = 0
+        for place in range(n_touched):
+            label = touched[place]
+            attraction = link[label]
+            link[label] = 0
+            gain = np.float64(attraction)
+            for k in range(rank):
+                gain -= penalties[k] * masses[node, k] * totals[label, k]
+            if (gain > best_gain) & (attraction > 0):
+                best, best_gain = label, gain
+        if best == own:
+            continue
+
+        community[node] = best
+        n_vacant -= sizes[best] == 0
+        sizes[best] += 1
+        sizes[own] -= 1
+        vacant[n_vacant] = own
+        n_vacant += sizes[own] == 0
+        for k in range(rank):
+            totals[own, k] -= masses[node, k]
+            totals[best, k] += masses[node, k]
+        for edge in range(first, last):
+            other = neighbours[edge]
+            # Written without branches, which the processor could not predict.
+            wake = settled[other] & np.uint32((community[other] != best) | (flows[edge] < 0))
+            settled[other] ^= wake
+            queue[np.uint64(tail)] = other
+            tail += np.int64(wake)
+            tail = 0 if tail > n else tail
+
+
+@kernel
+def _refine(
+    graph: Graph, penalties: Penalties, community: Array, order: Array
+) -> tuple[Array, int]:
+    """Split each community into connected groups: a node still alone joins its best group."""
+    starts, neighbours, flows, masses = graph
+    n, rank = len(community), len(penalties)
+    groups, joined = np.empty(n, np.uint32), np.zeros(n, np.uint32)
+    totals = np.zeros((n, rank))
+    for node in range(n):
+        groups[node] = node
+        for k in range(rank):
+            totals[node, k] = masses[node, k]
+    link, touched = np.zeros(n, np.float32), np.empty(n + 1, np.uint32)
+    for node in order:
+        if joined[node]:
+            continue
+        own, n_touched = community[node], np.uint64(0)
+        for edge in range(starts[node], starts[node + np.uint64(1)]):
+            other = neighbours[edge]
+            inside = community[other] == own
+            group = groups[other]
+            touched[n_touched] = group
+            n_touched += np.uint64((link[group] == 0) & inside)
+            link[group] += flows[edge] * np.float32(inside)
+        best, best_gain = node, 0.0
+        for place in range(n_touched):
+            group = touched[place]
+            attraction = link[group]
+            link[group] = 0
+            gain = np.float64(attraction)
+            for k in range(rank):
+                gain -= penalties[k] * masses[node, k] * totals[group, k]
+            if (gain > best_gain) & (attraction > 0):
+                best, best_gain = group, gain
+        if best != node:
+            groups[node] = best
+            joined[best] = 1
+            for k in range(rank):
+                totals[best, k] += masses[node, k]
+    return groups, _renumber(groups, n)
+
+
+@kernel
+def _aggregate(graph: Graph, groups: Array, n_groups: int) -> Graph:
+    """Collapse each group to one node."""
+    starts, neighbours, flows, masses = graph
+    n, rank = masses.shape
+    # Each group's members form a linked list that ends at n.
+    head, following = np.empty(n_groups, np.uint32), np.empty(n, np.uint32)
+    for group in range(n_groups):
+        head[group] = n
+    new_masses = np.zeros((n_groups, rank))
+    for node in range(n - 1, -1, -1):
+        group = groups[node]
+        following[node], head[group] = head[group], node
+        for k in range(rank):
+            new_masses[group, k] += masses[node, k]
+
+    new_starts = np.zeros(n_groups + 1, np.uint32)
+    room = np.int64(starts[n]) + 1
+    new_neighbours, new_flows = np.empty(room, np.uint32), np.empty(room, np.float32)
+    link, filled = np.zeros(n_groups, np.float32), np.uint64(0)
+    for group in range(n_groups):
+        first, end, member = filled, filled, head[group]
+        while member != n:
+            for edge in range(starts[member], starts[member + np.uint64(1)]):
+                other = groups[neighbours[edge]]
+                new_neighbours[end] = other
+                end += np.uint64(link[other] == 0)
+                link[other] += flows[edge]
+            member = following[member]
+        link[group] = 0
+        for place in range(first, end):
+            other = new_neighbours[place]
+            new_neighbours[filled], new_flows[filled] = other, link[other]
+            filled += np.uint64(link[other] != 0)
+            link[other] = 0
+        new_starts[group + 1] = filled
+    return Graph(new_starts, new_neighbours, new_flows, new_masses)
+
+
+@kernel
+def _renumber(labels: Array, limit: int) -> int:
+    """Number labels below `limit` from 0 in order of appearance, in place; return their count."""
+    numbers, count = np.zeros(limit, np.uint32), 0
+    for node in range(len(labels)):
+        if numbers[labels[node]] == 0:
+            count += 1
+            numbers[labels[node]] = count
+        labels[node] = numbers[labels[node]] - 1
+    return count

@@ -1,0 +1,126 @@
+"""A quality function that the Leiden optimiser can maximise."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+import scipy.sparse as sp
+from numpy.typing import ArrayLike
+
+from multiscale.errors import MultiscaleError
+from multiscale.model.arrays import Floats, Labels
+from multiscale.model.partition import dense_codes
+from multiscale.optimize import leiden
+from multiscale.optimize.reference import Reference
+
+
+class Objective:
+    """The sum, over ordered pairs i, j in one community, of ``flow_ij − resolution·null_ij``.
+
+    The null has low rank: ``null_ij = Σ_k coefficients[k]·masses[i, k]·masses[j, k]``. Pairs with
+    i = j count too. One objective may be optimised from several threads at once.
+
+    Parameters
+    ----------
+    flow
+        A symmetric matrix, sparse or dense.
+    masses
+        A non-negative value for each node, or a row of them.
+    coefficients
+        One for each column of `masses`.
+
+    Examples
+    --------
+    >>> two_pairs = np.array([[0, 5, 0, 0], [5, 0, 1, 0], [0, 1, 0, 5], [0, 0, 5, 0]])
+    >>> objective = Objective(two_pairs, np.ones(4))
+    >>> labels = objective.optimize(2.0, np.random.default_rng(0))
+    >>> labels.tolist(), objective.qualities(labels, [2.0]).tolist()
+    ([0, 0, 1, 1], [4.0])
+    """
+
+    def __init__(
+        self, flow: Any, masses: ArrayLike, coefficients: Sequence[float] = (1.0,)
+    ) -> None:
+        flow = sp.csr_array(flow)
+        rows = np.array(masses, np.float64, order="C").reshape(flow.shape[0], len(coefficients))
+        diagonal = flow.diagonal()
+        self._constant = float(diagonal.sum())
+        if diagonal.any() or not flow.has_canonical_format:
+            flow = flow - sp.diags_array(diagonal, dtype=None)
+            flow.sum_duplicates()
+        # A power of two brings any weights into float32's range, and rounds none of them.
+        largest = max(flow.data.max(initial=0), -flow.data.min(initial=0))
+        self._unit = 2.0 ** math.frexp(largest)[1]
+        self._coefficients = tuple(map(float, coefficients))
+        self._graph = leiden.Graph(
+            flow.indptr.astype(np.uint32),
+            flow.indices.astype(np.uint32),
+            (flow.data / self._unit).astype(np.float32, copy=False),
+            rows,
+        )
+
+    def optimize(
+        self,
+        resolution: float,
+        rng: np.random.Generator,
+        start: ArrayLike | None = None,
+        *,
+        iterations: int | None = None,
+        optimizer: Literal["native", "leidenalg"] = "native",
+    ) -> Labels:
+        """Return the labels of a partition of high quality, in which communities are connected.
+
+        Parameters
+        ----------
+        resolution
+            The weight of the null.
+        rng
+            The source of randomness.
+        start
+            Labels to improve on. By default every node starts alone.
+        iterations
+            How many Leiden iterations to run: by default two, or one from a `start`.
+        optimizer
+            ``"leidenalg"`` runs that library instead, as a reference.
+        """
+        n = len(self._graph.masses)
+        labels = np.arange(n, dtype=np.uint32) if start is None else self._checked(start)
+        if iterations is None:
+            iterations = 2 if start is None else 1
+        penalties = tuple(float(resolution) * each / self._unit for each in self._coefficients)
+        if optimizer == "leidenalg":
+            return self._reference.optimize(penalties, labels, iterations, rng)
+        seed = rng.bit_generator.random_raw(1)
+        for _ in range(iterations):
+            labels = leiden.iterate(self._graph, penalties, labels, seed)
+        return labels.view(np.int32)
+
+    def terms(self, labels: ArrayLike) -> tuple[float, float]:
+        """Return the flow inside communities, and the null inside them at resolution 1."""
+        codes = self._checked(labels)
+        inside = self._unit * leiden.inside_flow(self._graph, codes) + self._constant
+        expected = sum(
+            coefficient * float(np.square(np.bincount(codes, column)).sum())
+            for coefficient, column in zip(self._coefficients, self._graph.masses.T, strict=True)
+        )
+        return inside, expected
+
+    def qualities(self, labels: ArrayLike, resolutions: ArrayLike) -> Floats:
+        """Return a partition's quality at each resolution."""
+        inside, expected = self.terms(labels)
+        return inside - np.asarray(resolutions, np.float64) * expected
+
+    @cached_property
+    def _reference(self) -> Reference:
+        return Reference(self._graph)
+
+    def _checked(self, labels: ArrayLike) -> leiden.Array:
+        # The kernels check no bounds.
+        codes = dense_codes(labels)
+        if len(codes) != len(self._graph.masses):
+            raise MultiscaleError(
+                f"There are {len(codes)} labels for {len(self._graph.masses)} nodes."
+            )
+        return codes.astype(np.uint32)

@@ -1,0 +1,1 @@
+"""Picks the significant levels out of any sweep."""

@@ -1,0 +1,40 @@
+"""The selection rule as Jiao and Jin (2019) print it: the clustering that minimises F (eq. 7)."""
+
+import numpy as np
+
+from multiscale.model.arrays import Floats
+from multiscale.model.result import Candidate
+from multiscale.model.sweep import SweepData
+from multiscale.selection.candidates import describe, drop, keep, triviality
+from multiscale.selection.tree import Distances, merge_neighbours
+
+LEAST_SHARE = 0.05
+
+
+def objective(matrix: Floats, runs: list[range]) -> float:
+    """Return F: the distance summed within a cluster over that between two, each on average."""
+    starts, sizes = [run.start for run in runs], np.array([len(run) for run in runs])
+    sums = np.add.reduceat(np.add.reduceat(matrix, starts, axis=0), starts, axis=1)
+    within = float(sums.diagonal().mean())
+    between = float((sums / np.outer(sizes, sizes))[np.triu_indices(len(runs), 1)].mean())
+    return within / between if within else 0.0
+
+
+def paper_rule(sweep: SweepData, distances: Distances) -> tuple[list[Candidate], Floats]:
+    """Return a candidate for each cluster at F's minimum, and F for 2, 3, ... clusters."""
+    matrix = distances.between(range(len(sweep)), range(len(sweep)))
+    whole, *clusterings = reversed([runs for runs, _ in merge_neighbours(distances)])
+    curve = np.array([objective(matrix, runs) for runs in clusterings])
+    # Where nothing changes there is one plateau, however it is cut.
+    best = clusterings[int(np.argmin(curve))] if matrix.any() else whole
+    return [_judged(sweep, describe(sweep, run, distances.medoid(run))) for run in best], curve
+
+
+def _judged(sweep: SweepData, candidate: Candidate) -> Candidate:
+    if reason := triviality(sweep, candidate.partition):
+        return drop(candidate, reason)
+    covered = len(range(*candidate.span))
+    coverage = f"covers {covered} of {len(sweep)} scales"
+    if covered < LEAST_SHARE * len(sweep):
+        return drop(candidate, f"{coverage}, under {LEAST_SHARE:.0%}")
+    return keep(sweep, candidate, coverage)

@@ -1,0 +1,79 @@
+"""The two Potts-model detectors: Reichardt–Bornholdt and the constant Potts model."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, ClassVar, Literal
+
+import attrs
+
+import multiscale as ms
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
+    from numpy.typing import ArrayLike
+
+    from multiscale.contracts import Floats, Labels
+    from multiscale.optimize import Objective
+
+Optimizer = Literal["native", "leidenalg"]
+
+
+@attrs.frozen
+class Resolutions(ms.Scored):
+    """An objective whose resolution is the scale."""
+
+    objective: Objective
+    optimizer: Optimizer
+    start: float = 1.0
+
+    def partition(self, scale: float, rng: Generator) -> Labels:
+        return self.objective.optimize(scale, rng, optimizer=self.optimizer)
+
+    def improve(self, labels: ArrayLike, scale: float, rng: Generator) -> Labels:
+        return self.objective.optimize(scale, rng, labels, optimizer=self.optimizer)
+
+    def qualities(self, labels: Labels, scales: Floats) -> Floats:
+        return self.objective.qualities(labels, scales)
+
+
+@attrs.frozen
+class Potts:
+    """What the two detectors share."""
+
+    axis: ClassVar[ms.Axis] = ms.Axis.shrinking("gamma", bounds=(1e-300, 1e300))
+
+    optimizer: Optimizer = ms.option(
+        default="native", help="The Leiden implementation; leidenalg is the slower reference."
+    )
+
+    @property
+    def abilities(self) -> ms.Abilities:
+        native = self.optimizer == "native"
+        return ms.Abilities(
+            weighted=True, directed=True, signed=True, random=True, releases_gil=native
+        )
+
+
+@attrs.frozen
+class RB(Potts):
+    """Modularity with a resolution (Reichardt and Bornholdt 2006)."""
+
+    name: ClassVar[str] = "rb"
+
+    def prepare(self, network: ms.Network) -> Resolutions:
+        from multiscale.optimize import modularity
+
+        return Resolutions(modularity(network), self.optimizer)
+
+
+@attrs.frozen
+class CPM(Potts):
+    """Constant Potts model: communities denser than gamma (Traag, Van Dooren and Nesterov 2011)."""
+
+    name: ClassVar[str] = "cpm"
+
+    def prepare(self, network: ms.Network) -> Resolutions:
+        from multiscale.optimize import constant_potts
+
+        density = float(abs(network.adjacency.data).sum()) / network.n_nodes**2
+        return Resolutions(constant_potts(network), self.optimizer, start=density)
