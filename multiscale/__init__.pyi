@@ -4,6 +4,8 @@ from .contracts import Axis as Axis
 from .contracts import Scored as Scored
 from .errors import MultiscaleError as MultiscaleError
 from .hookspecs import hookimpl as hookimpl
+from .model.complex import Complex as Complex
+from .model.complex import Overlaps as Overlaps
 from .model.contingency import Contingency as Contingency
 from .model.network import Network as Network
 from .model.partition import Partition as Partition

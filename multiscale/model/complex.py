@@ -1,0 +1,143 @@
+"""A group of nodes that may nest in and overlap others, and how two lists of groups overlap."""
+
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+
+import attrs
+import numpy as np
+import scipy.sparse as sp
+
+from multiscale.model.arrays import Floats, Integers, Sparse
+
+
+def _as_set(members: Iterable[Hashable]) -> frozenset[Hashable]:
+    return frozenset(members)
+
+
+def _as_float(value: float | None) -> float | None:
+    return None if value is None else float(value)
+
+
+@attrs.frozen(repr=False)
+class Complex:
+    """A protein complex, or any other group of nodes. It iterates over its members by name.
+
+    Attributes
+    ----------
+    members
+        The user's own node names.
+    score
+        The finder's own measure; higher is better. Not comparable between finders.
+    density
+        The mean edge weight over all pairs of members, a missing edge counting as 0.
+    p_value
+        None where the finder makes no test.
+    parent
+        The smallest other complex that holds every member; None if there is none.
+    name
+        ``C1``, ``C2`` and so on for predictions, and the file's name for a reference complex.
+
+    Examples
+    --------
+    >>> trimer = Complex({"ARP3", "ARP2", "ARC15"}, score=0.9)
+    >>> len(trimer), list(trimer)
+    (3, ['ARC15', 'ARP2', 'ARP3'])
+    """
+
+    members: frozenset[Hashable] = attrs.field(converter=_as_set)
+    score: float | None = attrs.field(default=None, converter=_as_float)
+    density: float | None = attrs.field(default=None, converter=_as_float, kw_only=True)
+    p_value: float | None = attrs.field(default=None, converter=_as_float, kw_only=True)
+    parent: "Complex | None" = attrs.field(default=None, kw_only=True, eq=False)
+    name: str = attrs.field(default="", kw_only=True)
+
+    def __iter__(self) -> Iterator[Hashable]:
+        # A set's own order changes from one process to the next.
+        return iter(sorted(self.members, key=_numbers_then_text))
+
+    def __len__(self) -> int:
+        return len(self.members)
+
+    def __contains__(self, node: object) -> bool:
+        return node in self.members
+
+    def listing(self, limit: int | None = None) -> str:
+        """Return the members as one line of text, cut short after `limit` of them."""
+        names = [str(member) for member in self]
+        shown = names[:limit]
+        return ", ".join(shown + ["…"] * (len(shown) < len(names)))
+
+    def __repr__(self) -> str:
+        score = "" if self.score is None else f", score {self.score:.3g}"
+        return f"<{f'Complex {self.name}'.strip()}: {len(self)} members{score}: {self.listing(6)}>"
+
+
+@attrs.frozen(eq=False)
+class Overlaps:
+    """Every pair of groups, one from each of two lists, that share a member.
+
+    Attributes
+    ----------
+    rows, columns
+        Each pair's positions in the first list and in the second.
+    shared
+        How many members each pair shares.
+    row_sizes, column_sizes
+        The size of every group of the first list, and of the second.
+
+    Examples
+    --------
+    >>> pairs = Overlaps.between([{1, 2, 3}, {7, 8}], [{2, 3, 4}])
+    >>> pairs.rows.tolist(), pairs.shared.tolist(), pairs.jaccard.tolist()
+    ([0], [2], [0.5])
+    """
+
+    rows: Integers
+    columns: Integers
+    shared: Integers
+    row_sizes: Integers
+    column_sizes: Integers
+
+    @classmethod
+    def between(
+        cls, first: Sequence[Collection[Hashable]], second: Sequence[Collection[Hashable]]
+    ) -> "Overlaps":
+        """Compare two lists of groups, in none of which a member is repeated."""
+        positions = {node: at for at, node in enumerate(set(chain(*first, *second)))}
+        a, b = membership(first, positions), membership(second, positions)
+        product = a @ b.T
+        product.sort_indices()
+        pairs = product.tocoo()
+        return cls(pairs.row, pairs.col, pairs.data, a.sum(axis=1), b.sum(axis=1))
+
+    @property
+    def jaccard(self) -> Floats:
+        """Each pair's shared members over its union."""
+        sizes = self.row_sizes[self.rows] + self.column_sizes[self.columns]
+        return np.divide(self.shared, sizes - self.shared, dtype=np.float64)
+
+    @property
+    def omega(self) -> Floats:
+        """Each pair's overlap score: the square of its shared members over both its sizes."""
+        sizes = self.row_sizes[self.rows] * self.column_sizes[self.columns]
+        return np.divide(self.shared**2, sizes, dtype=np.float64)
+
+    def best_pairs(self, merit: Floats) -> dict[int, int]:
+        """Return, for each row, the pair of highest positive `merit`; of equals, the first."""
+        order = np.argsort(-merit, kind="stable")[: np.count_nonzero(merit > 0)]
+        rows, first = np.unique(self.rows[order], return_index=True)
+        return dict(zip(rows.tolist(), order[first].tolist(), strict=True))
+
+
+def membership(groups: Sequence[Collection[Hashable]], positions: Mapping[Hashable, int]) -> Sparse:
+    """Return a matrix with a row per group, and a 1 at the position of each of its members."""
+    starts = np.cumsum([0, *map(len, groups)])
+    columns = np.array([positions[node] for group in groups for node in group], np.int64)
+    entries = np.ones_like(columns), columns, starts
+    matrix = sp.csr_array(entries, shape=(len(groups), len(positions)))
+    matrix.sort_indices()
+    return matrix
+
+
+def _numbers_then_text(node: Hashable) -> tuple[bool, float | str]:
+    return (False, node) if isinstance(node, int | float) else (True, str(node))

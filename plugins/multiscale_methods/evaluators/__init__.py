@@ -1,0 +1,54 @@
+"""Scores of predicted complexes against reference ones."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from typing import ClassVar
+
+import attrs
+from attrs.validators import ge, gt, le, lt
+
+import multiscale as ms
+
+Groups = Sequence[frozenset[Hashable]]
+
+
+@attrs.frozen
+class RecallPrecision:
+    """Recall and precision over complexes and over their proteins, and the total of the four."""
+
+    name: ClassVar[str] = "recall_precision"
+
+    min_jaccard: float = ms.option(
+        default=0.5,
+        help="Two complexes match when their Jaccard index is at least this.",
+        validator=[gt(0), le(1)],
+    )
+
+    def __call__(self, predicted: Groups, reference: Groups) -> dict[str, float]:
+        from multiscale_methods.evaluators.scores import recall_and_precision
+
+        return recall_and_precision(ms.Overlaps.between(reference, predicted), self.min_jaccard)
+
+
+@attrs.frozen
+class Composite:
+    """Fraction matched, accuracy, maximum matching ratio and their sum (Nepusz et al. 2012)."""
+
+    name: ClassVar[str] = "composite"
+
+    min_overlap: float = ms.option(
+        default=0.25,
+        help="Two complexes match when their overlap score is above this.",
+        validator=[ge(0), lt(1)],
+    )
+
+    def __call__(self, predicted: Groups, reference: Groups) -> dict[str, float]:
+        from multiscale_methods.evaluators.scores import composite
+
+        return composite(ms.Overlaps.between(reference, predicted), self.min_overlap)
+
+
+@ms.hookimpl
+def multiscale_evaluators() -> list[type]:
+    return [RecallPrecision, Composite]
