@@ -4,6 +4,7 @@ from .contracts import Axis as Axis
 from .contracts import Scored as Scored
 from .errors import MultiscaleError as MultiscaleError
 from .hookspecs import hookimpl as hookimpl
+from .io.graphs import as_network as as_network
 from .model.complex import Complex as Complex
 from .model.complex import Overlaps as Overlaps
 from .model.contingency import Contingency as Contingency
