@@ -1,0 +1,40 @@
+"""The ISIMB detector."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, ClassVar
+
+import attrs
+
+import multiscale as ms
+
+if TYPE_CHECKING:
+    from multiscale.contracts import Prepared
+
+
+@attrs.frozen
+class ISIMB:
+    """Hierarchical clustering of a diffused shortest-path similarity (Jiao and Jin 2019)."""
+
+    name: ClassVar[str] = "isimb"
+    axis: ClassVar[ms.Axis] = ms.Axis(
+        "alpha",
+        position=lambda alpha: -math.log1p(-alpha),
+        scale=lambda position: -math.expm1(-position),
+        bounds=(1e-3, 1 - 1e-12),
+        start=0.9,
+    )
+    abilities: ClassVar[ms.Abilities] = ms.Abilities(weighted=True, releases_gil=True)
+
+    def prepare(self, network: ms.Network) -> Prepared:
+        from multiscale_methods.detectors.isimb_clustering import Components
+
+        return Components(network)
+
+    def memory(self, network: ms.Network) -> tuple[int, int]:
+        import numpy as np
+
+        pairs = np.bincount(network.components).astype(float) ** 2
+        # Each component keeps its terms. Work space is needed for one component at a time.
+        return int(48 * pairs.sum() + 36 * pairs.max()), int(13 * pairs.max())

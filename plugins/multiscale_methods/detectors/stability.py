@@ -1,0 +1,53 @@
+"""The Markov Stability detector."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, ClassVar, Literal
+
+import attrs
+
+import multiscale as ms
+from multiscale_methods.detectors.potts import Optimizer
+
+if TYPE_CHECKING:
+    from multiscale.contracts import Prepared
+
+Form = Literal["normalized", "combinatorial", "linearized", "directed"]
+
+
+@attrs.frozen
+class Stability:
+    """Communities that hold a random walker for a time t (Delvenne, Yaliraki and Barahona 2010)."""
+
+    name: ClassVar[str] = "stability"
+    axis: ClassVar[ms.Axis] = ms.Axis.growing("t")
+
+    form: Form = ms.option(
+        default="normalized", help="The random walk. Only linearized suits large networks."
+    )
+    optimizer: Optimizer = ms.option(
+        default="native", help="The Leiden implementation; leidenalg is the slower reference."
+    )
+
+    @property
+    def abilities(self) -> ms.Abilities:
+        return ms.Abilities(
+            weighted=True,
+            directed=self.form == "directed",
+            random=True,
+            releases_gil=self.optimizer == "native",
+        )
+
+    def prepare(self, network: ms.Network) -> Prepared:
+        from multiscale.optimize import modularity
+        from multiscale_methods.detectors import stability_search, stability_walks
+
+        if self.form == "linearized":
+            return stability_search.Linearized(modularity(network), self.optimizer)
+        walk = stability_walks.WALKS[self.form](network)
+        return stability_search.Continuous(network, walk, self.optimizer)
+
+    def memory(self, network: ms.Network) -> tuple[int, int]:
+        entries = network.adjacency.nnz if self.form == "linearized" else network.n_nodes**2
+        shared = 205 if self.form == "directed" else 42
+        return shared * entries, (32 if self.optimizer == "native" else 200) * entries
