@@ -1,10 +1,12 @@
 from . import datasets as datasets
+from . import testing as testing
 from .contracts import Abilities as Abilities
 from .contracts import Axis as Axis
 from .contracts import Scored as Scored
 from .errors import MultiscaleError as MultiscaleError
 from .hookspecs import hookimpl as hookimpl
 from .io.graphs import as_network as as_network
+from .io.reader import read_network as read_network
 from .model.complex import Complex as Complex
 from .model.complex import Overlaps as Overlaps
 from .model.contingency import Contingency as Contingency

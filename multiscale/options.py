@@ -100,8 +100,10 @@ def configure(method: T, values: Mapping[str, Any]) -> T:
 def _field_type(cls: type, field: "attrs.Attribute[Any]") -> Any:
     # Resolved one by one, since other annotations may name what only a type checker imports.
     if isinstance(field.type, str):
-        return eval(field.type, vars(inspect.getmodule(cls) or inspect))
-    return field.type or Any
+        owner = next(base for base in cls.__mro__ if field.name in inspect.get_annotations(base))
+        return eval(field.type, vars(inspect.getmodule(owner) or inspect))
+    plain_default = isinstance(field.default, int | float | str)
+    return field.type or (type(field.default) if plain_default else Any)
 
 
 def _convert(method_name: str, declared: Option, value: Any) -> Any:

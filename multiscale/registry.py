@@ -1,5 +1,6 @@
 """Finding methods by name, among installed plugins and those registered at run time."""
 
+from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any, Literal, TypeVar, get_args, overload
@@ -250,12 +251,12 @@ def _offered(plugin: object) -> list[tuple[Kind, Any]]:
     manager.add_hookspecs(hookspecs)
     manager.register(plugin)
     manager.check_pending()
-    offered = [
-        (kind, cls)
-        for kind in KINDS
-        for classes in getattr(manager.hook, f"multiscale_{kind}s")()
-        for cls in classes
-    ]
+    offered: list[tuple[Kind, Any]] = []
+    for kind in KINDS:
+        for classes in getattr(manager.hook, f"multiscale_{kind}s")():
+            if not isinstance(classes, Iterable):
+                raise MultiscaleError(f"multiscale_{kind}s() must return a list of classes")
+            offered += [(kind, cls) for cls in classes]
     if not offered:
         raise MultiscaleError("it offers no methods; mark its hooks with @multiscale.hookimpl")
     return offered

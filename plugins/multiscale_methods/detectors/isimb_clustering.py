@@ -5,9 +5,9 @@ SciPy's wrappers for both steps hold the GIL, so neither is used.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
 import ctypes
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numba.extending import get_cython_function_address

@@ -8,6 +8,7 @@ g is a mix of about ten fixed shapes whatever α is, so each shape is multiplied
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
+
 import numpy as np
 
 from multiscale.optimize import kernel

@@ -91,9 +91,9 @@ class Search:
         """Return the labels from one trial."""
         seed = int(rng.integers(1, 2**31))  # Infomap refuses 0.
         result = infomap.run(self._network, two_level=True, seed=seed, num_threads=1, **options)
-        modules = result.modules()
+        modules = result.multilevel_modules()  # Much quicker to read than `modules`.
         labels = np.empty(self._n_nodes, np.int32)
-        labels[list(modules)] = list(modules.values())
+        labels[list(modules)] = [levels[0] for levels in modules.values()]
         return labels - 1
 
 

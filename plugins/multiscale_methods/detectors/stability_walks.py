@@ -6,9 +6,8 @@ in the long run. A walk works with the covariance F(t) − ππᵀ, which keeps 
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
 from collections.abc import Callable
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import attrs
 import numpy as np

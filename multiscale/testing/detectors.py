@@ -1,0 +1,140 @@
+"""The checks of a detector."""
+
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from multiscale.model.arrays import Labels
+from multiscale.model.network import Network
+from multiscale.model.partition import canonical
+from multiscale.testing import networks
+from multiscale.testing.abilities import AbilityChecks
+from multiscale.testing.common import CheckFunction, require, require_number
+
+# Where along its axis a detector is tried, measured from its typical scale.
+OFFSETS = np.arange(-6, 6.1, 0.5).tolist()
+
+
+def checks_for(detector: Any) -> list[CheckFunction]:
+    """Return the checks that apply to this detector."""
+    return [
+        has_a_consistent_axis,
+        labels_every_node,
+        runs_fine_to_coarse,
+        takes_scales_in_any_order,
+        scores_better_partitions_higher,
+        *AbilityChecks(_answers).chosen_by(detector.abilities),
+        *([is_thread_safe] if detector.abilities.releases_gil else []),
+        *([estimates_memory] if hasattr(detector, "memory") else []),
+    ]
+
+
+def has_a_consistent_axis(detector: Any) -> None:
+    axis = detector.axis
+    least, greatest = sorted(axis.bounds)
+    require(least <= axis.start <= greatest, f"the axis starts at {axis.start}, out of its bounds")
+    for scale in _scales(detector, None):
+        back = axis.scale(axis.position(scale))
+        require(np.isclose(back, scale), f"axis.scale(axis.position({scale:g})) is {back:g}")
+
+
+def labels_every_node(detector: Any) -> None:
+    for network in networks.suited_to(detector.abilities):
+        prepared = detector.prepare(network)
+        for scale in _scales(detector, prepared):
+            labels = _partition(prepared, network, 0, scale)
+            if hasattr(prepared, "improve"):
+                improved = prepared.improve(labels.copy(), scale, np.random.default_rng(0))
+                _checked(improved, network, "improve")
+
+
+def runs_fine_to_coarse(detector: Any) -> None:
+    counts = [max(labels) + 1 for labels in _answers(detector, [networks.planted()], 0)[0]]
+    fault = f"it gave {counts[0]} communities at every scale; use the scale, or move axis.start"
+    require(len(set(counts)) > 1, fault)
+    half = len(counts) // 2
+    require(
+        sum(counts[:half]) > sum(counts[-half:]),
+        f"the communities go from {counts[0]} to {counts[-1]} along the axis, which should run "
+        "from fine to coarse; swap Axis.growing and Axis.shrinking",
+    )
+
+
+def takes_scales_in_any_order(detector: Any) -> None:
+    network = networks.planted()
+    one, other = detector.prepare(network), detector.prepare(network)
+    scales = _scales(detector, one)
+    forwards = [_partition(one, network, 0, scale) for scale in scales]
+    backwards = [_partition(other, network, 0, scale) for scale in reversed(scales)]
+    require(np.array_equal(forwards, backwards[::-1]), "a partition depends on earlier calls")
+
+
+def scores_better_partitions_higher(detector: Any) -> None:
+    network, rng = networks.planted(), np.random.default_rng(0)
+    prepared = detector.prepare(network)
+    if not hasattr(prepared, "quality"):
+        return
+    margins = []
+    for scale in _scales(detector, prepared):
+        labels = _partition(prepared, network, 0, scale)
+        own, renamed, shuffled = (
+            prepared.quality(each, scale)
+            for each in (labels, labels.max() - labels, rng.permutation(labels))
+        )
+        require_number(own, f"the quality at scale {scale:g}")
+        require(np.isclose(own, renamed), "the quality depends on how communities are numbered")
+        margins.append(0 if np.isclose(own, shuffled) else np.sign(own - shuffled))
+    require(sum(margins) >= 0, "shuffled labels score higher than its own; higher must be better")
+
+
+def is_thread_safe(detector: Any) -> None:
+    network = networks.planted()
+    prepared = detector.prepare(network)
+    scales, run = _scales(detector, prepared) * 4, partial(_partition, prepared, network, 0)
+    with ThreadPoolExecutor(4) as threads:
+        together = list(threads.map(run, scales))
+    fault = "it declares releases_gil=True, but threads that share it change its answers"
+    require(np.array_equal(together, [run(scale) for scale in scales]), fault)
+
+
+def estimates_memory(detector: Any) -> None:
+    estimate = detector.memory(networks.planted())
+    parts = estimate if isinstance(estimate, tuple) else (estimate, 0)
+    require(len(parts) == 2, f"memory() must return one number or a pair, not {estimate!r}")
+    for part in parts:
+        require_number(part, "a memory estimate")
+        require(part >= 0, f"a memory estimate cannot be {part}")
+
+
+def _scales(detector: Any, prepared: Any) -> list[float]:
+    """Return scales from fine to coarse, around the typical one."""
+    axis = detector.axis
+    middle = axis.position(getattr(prepared, "start", axis.start))
+    scales = np.clip([axis.scale(middle + offset) for offset in OFFSETS], *sorted(axis.bounds))
+    return list(dict.fromkeys(scales.tolist()))
+
+
+def _answers(detector: Any, given: list[Network], seed: int) -> list[list[list[int]]]:
+    """Return each network's labels at each of the first network's scales."""
+    prepared = [detector.prepare(network) for network in given]
+    scales = _scales(detector, prepared[0])
+    return [
+        [_partition(each, network, seed, scale).tolist() for scale in scales]
+        for each, network in zip(prepared, given, strict=True)
+    ]
+
+
+def _partition(prepared: Any, network: Network, seed: int, scale: float) -> Labels:
+    return _checked(prepared.partition(scale, np.random.default_rng(seed)), network, "partition")
+
+
+def _checked(answer: Any, network: Network, source: str) -> Labels:
+    labels = np.asarray(answer)
+    require(
+        labels.shape == (network.n_nodes,) and labels.dtype.kind in "iu",
+        f"{source}() must return one integer for each of {network.n_nodes} nodes, "
+        f"but returned {labels.dtype} of shape {labels.shape}",
+    )
+    return canonical(labels)
