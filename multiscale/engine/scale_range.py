@@ -26,7 +26,7 @@ class Search:
     def __init__(self, axis: Axis, probe: Callable[[float], Integers], start: float) -> None:
         self.axis, self.probe = axis, probe
         self.limits = sorted(_position(axis, bound) for bound in axis.bounds)
-        self.start = self.clip(axis.position(float(np.clip(start, *sorted(axis.bounds)))))
+        self.start = self.clip(axis.position(_bounded(axis, start)))
         self.seen: dict[float, Integers] = {}
 
     def clip(self, position: float) -> float:
@@ -115,5 +115,9 @@ def _position(axis: Axis, scale: float) -> float:
 
 def _scale(axis: Axis, position: float) -> float:
     # The round trip through a position can land a rounding error outside the bounds.
+    return _bounded(axis, axis.scale(position))
+
+
+def _bounded(axis: Axis, scale: float) -> float:
     least, greatest = sorted(axis.bounds)
-    return min(max(axis.scale(position), least), greatest)
+    return min(max(scale, least), greatest)

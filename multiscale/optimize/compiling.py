@@ -46,7 +46,7 @@ def kernel(function: Function) -> Function:
     >>> double(21)
     42
     """
-    compiled: Any = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
     # With no source file or no folder to write to, it is compiled in each process instead.
     with suppress(RuntimeError):
         compiled.enable_caching()

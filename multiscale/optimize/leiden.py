@@ -82,8 +82,8 @@ def _visiting_order(n: int, seed: Array) -> Array:
         runs[other] = run
     order = np.empty(n, np.uint32)
     filled = 0
-    for run in runs:
-        for node in range(run * length, min(n, (run + 1) * length)):
+    for chosen in runs:
+        for node in range(chosen * length, min(n, (chosen + 1) * length)):
             order[filled] = node
             filled += 1
     return order
@@ -156,7 +156,7 @@ def _move(graph: Graph, penalties: Penalties, community: Array, order: Array) ->
             wake = settled[other] & np.uint32((community[other] != best) | (flows[edge] < 0))
             settled[other] ^= wake
             queue[np.uint64(tail)] = other
-            tail += np.int64(wake)
+            tail += int(wake)
             tail = 0 if tail > n else tail
 
 

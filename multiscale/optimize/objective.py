@@ -47,9 +47,8 @@ class Objective:
         rows = np.array(masses, np.float64, order="C").reshape(flow.shape[0], len(coefficients))
         diagonal = flow.diagonal()
         self._constant = float(diagonal.sum())
-        if diagonal.any() or not flow.has_canonical_format:
+        if diagonal.any():
             flow = flow - sp.diags_array(diagonal, dtype=None)
-            flow.sum_duplicates()
         # A power of two brings any weights into float32's range, and rounds none of them.
         largest = max(flow.data.max(initial=0), -flow.data.min(initial=0))
         self._unit = 2.0 ** math.frexp(largest)[1]

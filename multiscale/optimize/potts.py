@@ -1,8 +1,9 @@
 """The two Potts models of a network, for weighted, directed and signed edges."""
 
 import numpy as np
+import scipy.sparse as sp
 
-from multiscale.model.arrays import Floats, Sparse
+from multiscale.model.arrays import Floats, Integers, Sparse
 from multiscale.model.network import Network
 from multiscale.optimize.objective import Objective
 
@@ -19,20 +20,20 @@ def modularity(network: Network) -> Objective:
     >>> modularity(two_edges).qualities([0, 0, 1, 1], [1.0]).tolist()
     [0.5]
     """
-    return matrix_modularity(network.adjacency, directed=network.directed)
+    whole = np.zeros(network.n_nodes, np.int32)
+    return block_modularity(network.adjacency, whole, directed=network.directed)
 
 
-def matrix_modularity(adjacency: Sparse, *, directed: bool) -> Objective:
-    """Return the modularity of a matrix, whose diagonal counts towards its strengths."""
-    shares = adjacency / np.abs(adjacency.data).sum()
+def block_modularity(adjacency: Sparse, blocks: Integers, *, directed: bool) -> Objective:
+    """Return the modularity of a matrix whose blocks share no edge, each with a null of its own."""
+    shares = _with_data(adjacency, adjacency.data / np.abs(adjacency.data).sum())
     layers = [(1, shares)]
     if (shares.data < 0).any():
-        layers = [(sign, (sign * shares).maximum(0)) for sign in (1, -1)]
+        layers = [(sign, _with_data(shares, np.maximum(sign * shares.data, 0))) for sign in (1, -1)]
     terms = [
         (masses, sign * coefficient)
         for sign, layer in layers
-        if layer.nnz
-        for masses, coefficient in _configuration_null(layer, directed)
+        for masses, coefficient in _configuration_null(layer, blocks, directed)
     ]
     masses, coefficients = zip(*terms, strict=True)
     return Objective(_symmetric(shares, directed), np.column_stack(masses), coefficients)
@@ -50,14 +51,22 @@ def constant_potts(network: Network) -> Objective:
     return Objective(_symmetric(network.adjacency, network.directed), np.ones(network.n_nodes))
 
 
-def _configuration_null(layer: Sparse, directed: bool) -> list[tuple[Floats, float]]:
-    leaving = layer.sum(axis=1)
-    total = float(leaving.sum())
+def _configuration_null(
+    layer: Sparse, blocks: Integers, directed: bool
+) -> list[tuple[Floats, float]]:
+    ones = np.ones(len(blocks))
+    leaving = layer @ ones
+    totals = np.bincount(blocks, leaving)
+    unit = np.sqrt(np.where(totals > 0, totals, 1))[blocks]
     if not directed:
-        return [(leaving, 1 / total)]
+        return [(leaving / unit, 1.0)]
     # Within a community, out·in = ((out + in)² − out² − in²) / 2.
-    entering, half = layer.sum(axis=0), 0.5 / total
-    return [(leaving + entering, half), (leaving, -half), (entering, -half)]
+    leaving, entering = leaving / unit, ones @ layer / unit
+    return [(leaving + entering, 0.5), (leaving, -0.5), (entering, -0.5)]
+
+
+def _with_data(matrix: Sparse, data: Floats) -> Sparse:
+    return sp.csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
 def _symmetric(matrix: Sparse, directed: bool) -> Sparse:

@@ -55,5 +55,5 @@ def keep(sweep: SweepData, candidate: Candidate, reason: str) -> Level:
     confidence = mean_overlaps(candidate.partition.labels, plateau).astype(np.float64)
     if sweep.node_agreement is not None:
         confidence = (confidence + sweep.node_agreement[run].mean(axis=0, dtype=np.float64)) / 2
-    fields = attrs.asdict(candidate, recurse=False) | {"kept": True, "reason": reason}
-    return Level(**fields, confidence=read_only(confidence))
+    judged = attrs.evolve(candidate, kept=True, reason=reason)
+    return Level(**attrs.asdict(judged, recurse=False), confidence=read_only(confidence))

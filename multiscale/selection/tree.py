@@ -19,7 +19,7 @@ class Distances:
             numbers.setdefault(partition.labels.tobytes(), index)
             for index, partition in enumerate(partitions)
         ]
-        self._partitions, self._measure = partitions, measure
+        self._partitions, self.measure = partitions, measure
         self._known: dict[tuple[int, int], float] = {}
 
     def __len__(self) -> int:
@@ -31,7 +31,7 @@ class Distances:
             return 0.0
         if (low, high) not in self._known:
             first, second = self._partitions[low].labels, self._partitions[high].labels
-            self._known[low, high] = self._measure(first, second)
+            self._known[low, high] = self.measure(first, second)
         return self._known[low, high]
 
     def between(self, rows: Sequence[int], columns: Sequence[int]) -> Floats:

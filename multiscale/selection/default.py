@@ -1,0 +1,140 @@
+"""The default rule: keep the plateaus that beat chance, given the levels on either side."""
+
+from collections.abc import Callable
+
+import attrs
+
+from multiscale.model.arrays import Labels
+from multiscale.model.network import Network
+from multiscale.model.partition import Partition
+from multiscale.model.result import Candidate
+from multiscale.model.sweep import SweepData
+from multiscale.selection.candidates import drop, keep, triviality, width
+from multiscale.selection.plateaus import TOLERANCE, Plateau, find_plateaus, objection
+from multiscale.selection.sharpening import sharpen
+from multiscale.selection.significance import Tester
+from multiscale.selection.tree import Distances
+
+# The first level must beat the first over the number of plateaus, later ones the second over
+# their rank. So a network without communities seldom gets any level.
+FIRST_THRESHOLD, LATER_THRESHOLD = 0.01, 0.05
+# Rewiring among this few communities is too constrained to show that a merger is real.
+FEW_COMMUNITIES = 5
+# A plateau is ragged if it is weaker than the first, and no partition in it lasts for the second.
+RAGGED_STRENGTH, RAGGED_WIDTH = 1.0, 0.5
+
+
+@attrs.define(eq=False)
+class Trial:
+    """A plateau on its way to a verdict."""
+
+    plateau: Plateau
+    partition: Partition
+    threshold: float = 1.0
+    p_value: float | None = None
+    objection: str | None = None
+
+
+@attrs.define
+class Hierarchy:
+    """The levels accepted so far, against which each plateau is judged."""
+
+    sweep: SweepData
+    measure: Callable[[Labels, Labels], float]
+    tester: Tester | None
+    accepted: list[Trial] = attrs.Factory(list)
+
+    def neighbours(self, trial: Trial) -> tuple[Trial | None, Trial | None]:
+        """Return the nearest accepted level on the finer side, and that on the coarser."""
+        ordered = sorted({*self.accepted, trial}, key=lambda each: each.plateau.centre)
+        padded = [None, *ordered, None]
+        place = padded.index(trial)
+        return padded[place - 1], padded[place + 1]
+
+    def judge(self, trial: Trial) -> None:
+        """Accept a plateau, or record the objection to it, given the other accepted levels."""
+        trial.objection = self._objection(trial)
+        if trial in self.accepted and trial.objection:
+            self.accepted.remove(trial)
+        elif trial not in self.accepted and not trial.objection:
+            self.accepted.append(trial)
+
+    def _objection(self, trial: Trial) -> str | None:
+        finer, coarser = self.neighbours(trial)
+        for other in filter(None, (finer, coarser)):
+            if self.measure(trial.partition.labels, other.partition.labels) <= TOLERANCE:
+                return f"nearly the same as the {other.partition.n_communities:,}-way level"
+        if self.tester is None:
+            return None
+        labels, parents = trial.partition.labels, coarser.partition.labels if coarser else None
+        verdict = self.tester(labels, finer.partition.labels if finer else None, parents)
+        if verdict.p_value > trial.threshold and finer and _is_few(self.sweep, finer.partition):
+            promising = verdict.excess > 0 or trial.plateau.strength > finer.plateau.strength
+            verdict = self.tester(labels, None, parents) if promising else verdict
+        trial.p_value = verdict.p_value
+        if verdict.p_value <= trial.threshold:
+            return None
+        given = [f"{each.partition.n_communities:,}-way" for each in (finer, coarser) if each]
+        context = (
+            f", given the {' and '.join(given)} level{'s' * (len(given) > 1)}" if given else ""
+        )
+        return f"no better than chance{context} (p above {trial.threshold:.2g})"
+
+
+def default_rule(
+    sweep: SweepData, distances: Distances, tester: Tester | None, seed: int
+) -> list[Candidate]:
+    """Return every plateau, fine to coarse, as a level or with the reason why it is none."""
+    trials = [
+        Trial(plateau, plateau.candidate.partition, objection=objection(sweep, plateau))
+        for plateau in find_plateaus(sweep, distances)
+    ]
+    hopeful = [trial for trial in trials if not trial.objection]
+    hierarchy = Hierarchy(sweep, distances.measure, tester)
+    for rank, trial in enumerate(hopeful, 1):
+        first = not hierarchy.accepted
+        trial.threshold = FIRST_THRESHOLD / len(hopeful) if first else LATER_THRESHOLD / rank
+        hierarchy.judge(trial)
+
+    # A deterministic or imported sweep is reported exactly as it is; tries are only estimates.
+    if sweep.network is not None and not sweep.network.signed and sweep.agreement is not None:
+        for trial in sorted(hierarchy.accepted, key=lambda each: -each.plateau.centre):
+            if _is_ragged(sweep, trial.plateau):
+                _sharpen(sweep, sweep.network, trial, hierarchy.neighbours(trial)[1], seed)
+
+    # A level accepted early may owe its significance to one that was accepted later.
+    for trial in hierarchy.accepted[::-1]:
+        hierarchy.judge(trial)
+    trials.sort(key=lambda trial: trial.plateau.centre)
+    return [_outcome(sweep, trial) for trial in trials]
+
+
+def _is_few(sweep: SweepData, partition: Partition) -> bool:
+    extra_components = sweep.network.n_components - 1 if sweep.network else 0
+    return partition.n_communities - extra_components <= FEW_COMMUNITIES
+
+
+def _is_ragged(sweep: SweepData, plateau: Plateau) -> bool:
+    candidate = plateau.candidate
+    equals = [i for i in range(*candidate.span) if sweep.partitions[i] == candidate.partition]
+    lasts = width(sweep.positions, range(equals[0], equals[-1] + 1))
+    return plateau.strength < RAGGED_STRENGTH and lasts < RAGGED_WIDTH
+
+
+def _sharpen(
+    sweep: SweepData, network: Network, trial: Trial, coarser: Trial | None, seed: int
+) -> None:
+    parents = coarser.partition.labels if coarser else network.components
+    sharp = Partition(sharpen(network, trial.partition.labels, parents, seed), sweep.nodes)
+    if not triviality(sweep, sharp):
+        trial.partition = sharp
+
+
+def _outcome(sweep: SweepData, trial: Trial) -> Candidate:
+    candidate = attrs.evolve(trial.plateau.candidate, p_value=trial.p_value)
+    if trial.objection:
+        return drop(candidate, trial.objection)
+    reason = "persistent" if trial.p_value is None else "persistent and significant"
+    if trial.partition != candidate.partition:
+        reason += f"; sharpened from {candidate.n_communities:,} communities"
+    return keep(sweep, attrs.evolve(candidate, partition=trial.partition), reason)

@@ -1,0 +1,45 @@
+"""One selection, from a sweep to its verdict, by either rule."""
+
+import time
+
+from multiscale.contracts import Metric
+from multiscale.engine.workers import thread_pool
+from multiscale.model.arrays import Labels, read_only
+from multiscale.model.result import ResultData
+from multiscale.model.sweep import SweepData
+from multiscale.selection.default import default_rule
+from multiscale.selection.paper import paper_rule
+from multiscale.selection.significance import Tester
+from multiscale.selection.tree import Distances
+
+DEFAULT_METRICS = {"default": "ari", "paper": "nvi"}
+UNTESTED = "Without the network, levels were selected by persistence alone, with no test."
+
+
+def run_selection(
+    sweep: SweepData, rule: str, metric: Metric, seed: int, workers: int
+) -> ResultData:
+    """Judge the plateaus of a sweep."""
+    started = time.perf_counter()
+
+    def distance(a: Labels, b: Labels) -> float:
+        return metric(a, b) if metric.kind == "distance" else 1 - metric(a, b)
+
+    distances, curve = Distances(sweep.partitions, distance), None
+    if rule == "paper":
+        candidates, curve = paper_rule(sweep, distances)
+    else:
+        with thread_pool(workers) as pool:
+            network = sweep.network
+            tester = Tester(network, seed, pool) if network and network.n_edges else None
+            candidates = default_rule(sweep, distances, tester, seed)
+    return ResultData(
+        sweep=sweep,
+        candidates=tuple(candidates),
+        rule=rule,
+        metric=metric.name,
+        seed=seed,
+        f_curve=None if curve is None else read_only(curve),
+        seconds=time.perf_counter() - started,
+        notes=(UNTESTED,) if rule != "paper" and sweep.network is None else (),
+    )
