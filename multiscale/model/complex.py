@@ -1,13 +1,16 @@
 """A group of nodes that may nest in and overlap others, and how two lists of groups overlap."""
 
+from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
+from typing import Any
 
 import attrs
 import numpy as np
 import scipy.sparse as sp
 
 from multiscale.model.arrays import Floats, Integers, Sparse
+from multiscale.model.network import Network
 
 
 def _as_set(members: Iterable[Hashable]) -> frozenset[Hashable]:
@@ -72,6 +75,53 @@ class Complex:
         return f"<{f'Complex {self.name}'.strip()}: {len(self)} members{score}: {self.listing(6)}>"
 
 
+@attrs.frozen(kw_only=True, repr=False)
+class ComplexesData:
+    """Complexes, and how they came about.
+
+    Attributes
+    ----------
+    complexes
+        Best first where the finder scores them, or in the order of their file.
+    network
+        The network as the method saw it; None for complexes read from a file.
+    method, options, seed
+        How they were found; `method` and `seed` are None where that is not known.
+    notes
+        What the user should know about them.
+    """
+
+    complexes: tuple[Complex, ...]
+    network: Network | None = attrs.field(default=None, eq=False)
+    method: str | None = None
+    options: Mapping[str, Any] = attrs.Factory(dict)
+    seed: int | None = None
+    notes: tuple[str, ...] = ()
+
+
+def nested(complexes: Sequence[Complex]) -> tuple[Complex, ...]:
+    """Return the complexes in the same order, each with its parent and with a name."""
+    done: dict[int, Complex] = {}
+    holders: defaultdict[Hashable, list[Complex]] = defaultdict(list)
+    for index in sorted(range(len(complexes)), key=lambda at: (-len(complexes[at]), -at)):
+        child = complexes[index]
+        candidates = reversed(min((holders[node] for node in child.members), key=len, default=[]))
+        parent = next((other for other in candidates if child.members < other.members), None)
+        done[index] = attrs.evolve(child, parent=parent, name=child.name or f"C{index + 1}")
+        for node in child.members:
+            holders[node].append(done[index])
+    return tuple(done[index] for index in range(len(complexes)))
+
+
+def densities(complexes: Sequence[Complex], network: Network) -> Floats:
+    """Return each complex's mean weight over its ordered pairs of members."""
+    positions = {node: at for at, node in enumerate(network.nodes)}
+    groups = _membership([each.members for each in complexes], positions)
+    inside = (groups @ network.adjacency).multiply(groups).sum(axis=1)
+    sizes = np.diff(groups.indptr).astype(float)
+    return np.asarray(inside / np.maximum(1, sizes * (sizes - 1)))
+
+
 @attrs.frozen(eq=False)
 class Overlaps:
     """Every pair of groups, one from each of two lists, that share a member.
@@ -104,7 +154,7 @@ class Overlaps:
     ) -> "Overlaps":
         """Compare two lists of groups, in none of which a member is repeated."""
         positions = {node: at for at, node in enumerate(set(chain(*first, *second)))}
-        a, b = membership(first, positions), membership(second, positions)
+        a, b = _membership(first, positions), _membership(second, positions)
         product = a @ b.T
         product.sort_indices()
         pairs = product.tocoo()
@@ -114,13 +164,13 @@ class Overlaps:
     def jaccard(self) -> Floats:
         """Each pair's shared members over its union."""
         sizes = self.row_sizes[self.rows] + self.column_sizes[self.columns]
-        return np.divide(self.shared, sizes - self.shared, dtype=np.float64)
+        return np.asarray(self.shared / (sizes - self.shared))
 
     @property
     def omega(self) -> Floats:
         """Each pair's overlap score: the square of its shared members over both its sizes."""
         sizes = self.row_sizes[self.rows] * self.column_sizes[self.columns]
-        return np.divide(self.shared**2, sizes, dtype=np.float64)
+        return np.asarray(self.shared**2 / sizes)
 
     def best_pairs(self, merit: Floats) -> dict[int, int]:
         """Return, for each row, the pair of highest positive `merit`; of equals, the first."""
@@ -129,7 +179,9 @@ class Overlaps:
         return dict(zip(rows.tolist(), order[first].tolist(), strict=True))
 
 
-def membership(groups: Sequence[Collection[Hashable]], positions: Mapping[Hashable, int]) -> Sparse:
+def _membership(
+    groups: Sequence[Collection[Hashable]], positions: Mapping[Hashable, int]
+) -> Sparse:
     """Return a matrix with a row per group, and a 1 at the position of each of its members."""
     starts = np.cumsum([0, *map(len, groups)])
     columns = np.array([positions[node] for group in groups for node in group], np.int64)

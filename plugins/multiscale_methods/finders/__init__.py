@@ -37,6 +37,34 @@ def weight_unit_option() -> float | None:
 
 
 @attrs.frozen
+class Persistent:
+    """Dense communities that last across resolutions, with their subcomplexes."""
+
+    name: ClassVar[str] = "persistent"
+    abilities: ClassVar[ms.Abilities] = ms.Abilities(weighted=True, random=True)
+
+    min_size: int = min_size_option(3)
+    min_score: float = ms.option(
+        default=0.004,
+        help="The least score. Raise it for fewer and surer complexes.",
+        validator=[ge(0), FINITE],
+    )
+    max_jaccard: float = ms.option(
+        default=0.7,
+        help="Communities whose Jaccard index is at least this count as one.",
+        validator=[gt(0), le(1)],
+    )
+    steps: int = ms.option(
+        default=80, help="The number of resolutions in the sweep.", validator=[ge(2), le(1000)]
+    )
+
+    def __call__(self, network: ms.Network, rng: Generator) -> list[ms.Complex]:
+        from multiscale_methods.finders import persistent
+
+        return persistent.find(network, rng, **attrs.asdict(self))
+
+
+@attrs.frozen
 class ClusterONE:
     """Overlapping groups grown greedily for cohesiveness (Nepusz, Yu and Paccanaro 2012)."""
 
@@ -199,4 +227,4 @@ class MCL:
 
 @ms.hookimpl
 def multiscale_finders() -> list[type]:
-    return [ClusterONE, MCODE, CFinder, CMC, MCL]
+    return [Persistent, ClusterONE, MCODE, CFinder, CMC, MCL]

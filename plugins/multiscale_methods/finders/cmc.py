@@ -7,7 +7,7 @@ import numpy as np
 import multiscale as ms
 from multiscale.optimize import kernel
 from multiscale_methods.finders.graphs import Array, Rows, maximal_cliques, membership, named
-from multiscale_methods.finders.sums import inside_weights, weight_to_common_neighbours
+from multiscale_methods.finders.sums import densities, weight_to_common_neighbours
 from multiscale_methods.finders.weights import Confidences
 
 
@@ -28,7 +28,8 @@ def find(
     graph = Rows.of(adjacency)
     groups = maximal_cliques(adjacency, max(2, min_size), max_cliques, "cmc")
     # Rounded, so that the order of a sum does not break a tie.
-    groups = groups[np.lexsort((-np.diff(groups.indptr), -_densities(graph, groups).round(12)))]
+    scores = densities(graph, Rows.of(groups)).round(12)
+    groups = groups[np.lexsort((-np.diff(groups.indptr), -scores))]
     merge_at = merge_threshold if merge_threshold < 1 else np.inf
     enlarged = groups.shape[0] > 0
     while enlarged:
@@ -36,7 +37,7 @@ def find(
             graph, Rows.of(groups), Rows.of(groups.T), overlap_threshold, merge_at
         )
         groups = membership(survivors, network.n_nodes)
-    scored = zip(groups.tolil().rows, _densities(graph, groups), strict=True)
+    scored = zip(groups.tolil().rows, densities(graph, Rows.of(groups)), strict=True)
     return [named(network, members, score=score) for members, score in scored]
 
 
@@ -50,12 +51,6 @@ def adjust_cd(network: ms.Network, rounds: int) -> Any:
         scores.data = weight_to_common_neighbours(Rows.of(scores)) / (floored[u] + floored[v])
         scores.eliminate_zeros()
     return scores
-
-
-def _densities(graph: Rows, groups: Any) -> Array:
-    rows = Rows.of(groups)
-    sizes = np.diff(rows.starts)
-    return np.add.reduceat(inside_weights(graph, rows), rows.starts[:-1]) / (sizes * (sizes - 1))
 
 
 @kernel

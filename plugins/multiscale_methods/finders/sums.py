@@ -48,3 +48,14 @@ def inside_weights(graph: Rows, groups: Rows) -> Array:
                 total += weights[edge] * (group_of[neighbours[edge]] == group)
             inside[place] = total
     return inside
+
+
+def group_sums(groups: Rows, values: Array) -> Array:
+    """Add up a value of each member, group by group. No group is empty."""
+    return np.add.reduceat(values, groups.starts[:-1])
+
+
+def densities(graph: Rows, groups: Rows) -> Array:
+    """Return each group's mean weight over its pairs of members."""
+    sizes = np.diff(groups.starts)
+    return group_sums(groups, inside_weights(graph, groups)) / (sizes * (sizes - 1))

@@ -1,0 +1,110 @@
+"""Complexes as the communities that last across a sweep of the constant Potts model.
+
+Real complexes differ in density, so no one resolution holds them all.
+"""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+import multiscale as ms
+from multiscale.optimize import Objective
+from multiscale_methods.finders.graphs import Array, Rows, membership, named
+from multiscale_methods.finders.sums import (
+    densities,
+    group_sums,
+    inside_weights,
+    weight_to_common_neighbours,
+)
+
+# An edge's confidence is halved once this many edges per node are heavier than it.
+HALVING_RANK = 3.0
+# The sweep runs between these multiples of the affinity at the quantile STRONG.
+STRONG, FINEST, COARSEST = 0.9, 1.5, 0.02
+# In choosing among versions, finding a similar one counts this much of finding the version itself.
+LIKENESS_CREDIT = 0.1
+
+
+def find(
+    network: ms.Network,
+    rng: np.random.Generator,
+    *,
+    min_size: int,
+    min_score: float,
+    max_jaccard: float,
+    steps: int,
+) -> list[ms.Complex]:
+    """Return one version of each community that lasts, is dense and stands apart."""
+    confidence = _confidences(network.adjacency)
+    affinity = _affinities(confidence)
+    resolutions = np.geomspace(FINEST, COARSEST, steps) * np.quantile(affinity.data, STRONG)
+    counts = _communities(affinity, resolutions, min_size, rng)
+    versions = list(counts)
+    if not versions:
+        return []
+    shares = np.array(list(counts.values())) / steps
+    merits = _merits(confidence, affinity, versions)
+    scored = _without_near_duplicates(versions, shares, merits, max_jaccard)
+    return [named(network, version, score=score) for version, score in scored if score >= min_score]
+
+
+def _confidences(adjacency: Any) -> Any:
+    """Weigh edges from 1 downwards by rank alone, so that any unit or distribution will do."""
+    graph = adjacency.copy()
+    _, group, sizes = np.unique(-graph.data, return_inverse=True, return_counts=True)
+    mid_ranks = (sizes.cumsum() - sizes / 2) / 2 / np.count_nonzero(np.diff(graph.indptr))
+    graph.data = ((HALVING_RANK + mid_ranks[0]) / (HALVING_RANK + mid_ranks))[group]
+    return graph
+
+
+def _affinities(confidence: Any) -> Any:
+    """Multiply each edge's confidence by how alike the neighbourhoods of its ends are."""
+    graph = confidence.copy()
+    # Each node counts as its own neighbour, so that an edge in no triangle keeps some weight.
+    shared = weight_to_common_neighbours(Rows.of(graph)) / 2 + graph.data + 1
+    reach = graph.sum(axis=1) + 2
+    u, v = graph.nonzero()
+    graph.data *= shared / np.sqrt(reach[u] * reach[v])
+    return graph
+
+
+def _communities(
+    graph: Any, resolutions: Array, min_size: int, rng: np.random.Generator
+) -> Counter[tuple[int, ...]]:
+    """Count the resolutions at which each community is found."""
+    objective = Objective(graph, np.ones(graph.shape[0]))
+    counts: Counter[tuple[int, ...]] = Counter()
+    for resolution in resolutions:
+        labels = objective.optimize(resolution, rng)
+        sizes = np.bincount(labels)
+        nodes, large = np.argsort(labels, kind="stable").tolist(), sizes >= max(2, min_size)
+        spans = zip(sizes.cumsum()[large].tolist(), sizes[large].tolist(), strict=True)
+        counts.update(tuple(nodes[end - size : end]) for end, size in spans)
+    return counts
+
+
+def _merits(confidence: Any, affinity: Any, versions: list[tuple[int, ...]]) -> Array:
+    """Return each community's squared density, times the share of affinity that stays inside."""
+    groups = Rows.of(membership(versions, affinity.shape[0]))
+    inside = group_sums(groups, inside_weights(Rows.of(affinity), groups))
+    total = group_sums(groups, affinity.sum(axis=1)[groups.columns])
+    return densities(Rows.of(confidence), groups) ** 2 * inside / total
+
+
+def _without_near_duplicates(
+    versions: list[tuple[int, ...]], shares: Array, merits: Array, max_jaccard: float
+) -> list[tuple[tuple[int, ...], float]]:
+    """Let the best version stand for those like it, and take over their share of the sweep."""
+    pairs = ms.Overlaps.between(versions, versions)
+    close = pairs.jaccard >= max_jaccard
+    alike = sp.csr_array((np.ones(close.sum()), (pairs.rows[close], pairs.columns[close])))
+    free, scored = np.ones(len(versions), bool), []
+    support = shares + LIKENESS_CREDIT * (alike @ shares)
+    for best in np.argsort(-support * merits, kind="stable").tolist():
+        if free[best]:
+            group = alike.indices[alike.indptr[best] : alike.indptr[best + 1]]
+            scored.append((versions[best], float(shares[group] @ free[group] * merits[best])))
+            free[group] = False
+    return scored
