@@ -106,6 +106,16 @@ def assemble_records(
     return attrs.evolve(network, attributes=attributes)
 
 
+def by_id(nodes: Iterable[tuple[Hashable, Record]]) -> dict[Hashable, Record]:
+    """Return the nodes' attributes by id, which must not repeat."""
+    records: dict[Hashable, Record] = {}
+    for node, record in nodes:
+        if node in records:
+            raise MultiscaleError(f"Two nodes have the id {node!r}. Give each its own.")
+        records[node] = record
+    return records
+
+
 def noted(network: Network, notes: Iterable[str]) -> Network:
     """Return the network with more notes, ahead of its own."""
     return attrs.evolve(network, notes=(*notes, *network.notes))

@@ -84,9 +84,20 @@ def best_weight(names: Sequence[str]) -> int | None:
     return min(ranked)[1] if ranked else None
 
 
+def is_biogrid(names: Sequence[str]) -> bool:
+    """Tell whether a header is BioGRID's."""
+    return any("biogrid" in name.lower() for name in names)
+
+
 def is_never_weight(name: str) -> bool:
     """Tell whether a column's name says that it is something other than a strength."""
     return not words(name) or not NOT_WEIGHTS.isdisjoint(words(name))
+
+
+def names_no_node(name: str) -> bool:
+    """Tell whether a column's name says that it describes the edge, not one of its ends."""
+    split = [word for word in words(name) if not word.isdigit()]
+    return (NOT_WEIGHTS | {*WEIGHTS, "edge"}).issuperset(split)
 
 
 def is_column_name(name: str) -> bool:
@@ -94,3 +105,11 @@ def is_column_name(name: str) -> bool:
     known = SOURCES | TARGETS | NODES | NOT_WEIGHTS | {*WEIGHTS}
     split = words(name)
     return any(len(word) > 1 for word in split) and known.issuperset(split)
+
+
+def direction_column(names: Sequence[str], columns: Sequence[Sequence[str]]) -> int | None:
+    """Return Gephi's column "Type", which says whether each edge is directed."""
+    for index, (name, cells) in enumerate(zip(names, columns, strict=False)):
+        if words(name) == ["type"] and {c.lower() for c in cells} <= {"directed", "undirected", ""}:
+            return index
+    return None

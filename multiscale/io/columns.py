@@ -1,0 +1,198 @@
+"""Which columns of a table hold the ends of edges, and which the weight."""
+
+import re
+from collections.abc import Sequence
+
+import attrs
+import numpy as np
+
+from multiscale.errors import MultiscaleError, unknown
+from multiscale.io.assemble import AUTO, Choices, Column
+from multiscale.io.numbers import MISSING, is_number
+from multiscale.io.vocabulary import (
+    best_weight,
+    end_columns,
+    is_biogrid,
+    is_never_weight,
+    names_no_node,
+    words,
+)
+from multiscale.model.arrays import Integers
+
+SAMPLE_ROWS = 3000
+# Numbers in this range are years; from the other up, dates or clock times such as 1706659200.
+YEARS, FIRST_DATE = (1800, 2100), 19_000_101
+# A number, perhaps with a unit or a currency; not a date.
+QUANTITY = re.compile(r"[-+−($€£]*\.?\d[\d.,'’\s]*([eE][-+]?\d+)?(\s+[^\d\s]+|[%)€-])?|[-+]?inf")
+NAME_ENDS = "Name the two columns with source (--source) and target (--target)"
+
+
+@attrs.frozen
+class Sample:
+    """The cells of some rows, column by column, and the columns' names if there are any."""
+
+    names: Sequence[str] | None
+    columns: Sequence[Sequence[str]]
+
+    def title(self, index: int) -> str:
+        """Return what to call a column in a message."""
+        return repr(self.names[index]) if self.names and self.names[index] else str(index + 1)
+
+    def find(self, column: Column) -> int:
+        """Return the position of a column given by its name, or by its number from 1."""
+        names = list(self.names or ())
+        if column in names:
+            return names.index(column)
+        if re.fullmatch(r"-?\d{1,9}", str(column)):
+            if not 1 <= int(column) <= len(self.columns):
+                raise MultiscaleError(
+                    f"There is no column {column}. They are numbered from 1 to {len(self.columns)}."
+                )
+            return int(column) - 1
+        if (spelling := words(str(column))) in (spellings := [words(name) for name in names]):
+            return spellings.index(spelling)
+        if not names:
+            raise MultiscaleError(
+                f"There is no header, so no column {column!r}. Give its number, counting from 1."
+            )
+        raise unknown("column", column, names)
+
+
+def sample_rows(n_rows: int) -> Integers:
+    """Return the rows to judge a table by: its first ones, and others spread over it."""
+    spread = np.arange(SAMPLE_ROWS, n_rows, max(1, n_rows // SAMPLE_ROWS))
+    return np.append(np.arange(min(n_rows, SAMPLE_ROWS)), spread)
+
+
+def choose_ends(sample: Sample, choices: Choices, *, trusted: bool = False) -> tuple[int, int]:
+    """Return the source and target columns. Unless `trusted`, a doubtful default is refused."""
+    if len(sample.columns) < 2:
+        raise MultiscaleError(
+            "It has one column, but an edge needs two names. "
+            "Put a tab, comma, semicolon or space between them."
+        )
+    given = [None if end is None else sample.find(end) for end in (choices.source, choices.target)]
+    usual = end_columns(sample.names or ())
+    if usual is None:
+        usual = _first_free(sample, choices)
+        if given == [None, None] and not sample.names and not trusted:
+            usual = _confirm_by_content(sample)
+    spare = iter(
+        index for index in (usual if given[0] is None else usual[::-1]) if index not in given
+    )
+    source, target = (next(spare) if index is None else index for index in given)
+    if source == target:
+        raise MultiscaleError(f"Source and target are the same column. {NAME_ENDS}.")
+    return source, target
+
+
+def choose_weight(
+    sample: Sample, ends: tuple[int, int], choices: Choices
+) -> tuple[int | None, list[str]]:
+    """Return the weight column, if any, and what the summary should say of the choice."""
+    if choices.weight is None:
+        return None, []
+    if choices.weight != AUTO:
+        if (index := sample.find(choices.weight)) in ends:
+            raise MultiscaleError(
+                f"Column {sample.title(index)} holds nodes. Give another as weight (--weight)."
+            )
+        return index, []
+    others = [index for index in range(len(sample.columns)) if index not in ends]
+    filled = [i for i in others if any(cell.lower() not in MISSING for cell in sample.columns[i])]
+    if sample.names:
+        if is_biogrid(sample.names):
+            return None, []  # each of its experiments scores on a scale of its own
+        if (best := best_weight([sample.names[index] for index in filled])) is not None:
+            index = filled[best]
+            plain = words(sample.names[index]) == ["weight"]
+            if plain or (
+                _is_numeric(sample.columns[index]) and not _is_time(sample.columns[index])
+            ):
+                return index, [] if plain else [f"weights from {sample.title(index)}"]
+    return _weight_by_content(sample, [i for i in filled if _is_numeric(sample.columns[i])])
+
+
+def _weight_by_content(sample: Sample, numeric: list[int]) -> tuple[int | None, list[str]]:
+    names = sample.names
+    likely = [i for i in numeric if not _is_time(sample.columns[i])]
+    likely = [i for i in likely if not (names and is_never_weight(names[i]))]
+    if not likely:
+        unused = [sample.title(index) for index in numeric if not names or names[index]]
+        return None, [f"column {', '.join(unused)} not taken as weights"] if unused else []
+    # Whole numbers under an unknown name may as well be codes: a chapter, a ward, a method.
+    whole = all(re.fullmatch(r"\d+(\.0)?", cell) for cell in sample.columns[likely[0]])
+    if len(likely) > 1 or (names and whole):
+        titles = " or ".join(sample.title(index) for index in likely[:4])
+        matrix = " A matrix must be square, with the same names both ways." * (len(likely) > 4)
+        raise MultiscaleError(
+            f"Column {titles} may hold weights, or other numbers. Name the weights with weight "
+            f"(--weight), or ignore them with weight=None (--no-weight).{matrix}"
+        )
+    return likely[0], [f"weights from {sample.title(likely[0])}"] if names else []
+
+
+def _first_free(sample: Sample, choices: Choices) -> tuple[int, int]:
+    """Return the first two columns that are not known to hold something other than nodes."""
+    free = list(range(len(sample.columns)))
+    if choices.weight not in (AUTO, None) and len(free) > 2:
+        free.remove(sample.find(choices.weight))
+    for index, name in reversed(list(enumerate(sample.names or ()))):
+        is_row_number = index == 0 and _counts_up(sample.columns[0]) and is_never_weight(name)
+        if index in free and len(free) > 2 and (names_no_node(name) or is_row_number):
+            free.remove(index)
+    return free[0], free[1]
+
+
+def _confirm_by_content(sample: Sample) -> tuple[int, int]:
+    """Check that the nodes of a table without a header are in its first two columns."""
+    if len(sample.columns) == 2:
+        return 0, 1
+    first, second, third = ({*column} for column in sample.columns[:3])
+    n_rows = len(sample.columns[0])
+    if _is_numeric(sample.columns[2]):
+        led_by_other = _counts_up(sample.columns[0]) or _overlap(first, second) < 0.02
+        doubtful = n_rows >= 20 and led_by_other and _overlap(second, third) > 0.3
+        doubtful |= _is_time(sample.columns[0]) and not _is_time(sample.columns[1])
+    elif len(second) <= max(1, n_rows // 4) and first & third and not second & (first | third):
+        return 0, 2  # SIF: the kind of interaction is in the middle
+    else:
+        doubtful = len(third & (first | second)) > len(third) / 2
+        doubtful |= (
+            any("." in cell for cell in first)
+            and _is_numeric(sample.columns[0])
+            and not _is_numeric(sample.columns[1])
+        )
+    if doubtful:
+        raise MultiscaleError(
+            f"Column 3 seems to hold nodes too. {NAME_ENDS}, counting from 1, or give "
+            'format="adjlist" (--format adjlist) if each line lists a node\'s neighbours. '
+            "Names with spaces need quotes or tabs."
+        )
+    return 0, 1
+
+
+def _overlap(a: set[str], b: set[str]) -> float:
+    return len(a & b) / len(a | b)
+
+
+def _counts_up(cells: Sequence[str]) -> bool:
+    top = list(cells[:SAMPLE_ROWS])
+    return any(top == [str(n) for n in range(start, start + len(top))] for start in (0, 1))
+
+
+def _is_numeric(cells: Sequence[str]) -> bool:
+    """Tell whether most cells are numbers. The rest are then errors, not text."""
+    present = [cell for cell in cells if cell.lower() not in MISSING]
+    numbers = sum(is_number(cell) or bool(QUANTITY.fullmatch(cell.lower())) for cell in present)
+    is_date = any(re.fullmatch(r"\d\d?\.\d\d?\.\d{2,4}", cell) for cell in present[:1])
+    return numbers >= max(1, len(present) / 2) and not is_date
+
+
+def _is_time(cells: Sequence[str]) -> bool:
+    present = [cell for cell in cells if cell.lower() not in MISSING]
+    if not present or not all(re.fullmatch(r"[0-9]{4,19}(\.\d+)?", cell) for cell in present):
+        return False
+    values = np.array(present, float)
+    are_years = np.isin(values, np.arange(YEARS[0], YEARS[1] + 1)).all()
+    return bool(are_years or values.min() >= FIRST_DATE)

@@ -1,0 +1,159 @@
+"""Tables with one edge a row: plain edge lists, and Gephi, STRING, BioGRID and KONECT files."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+import attrs
+import numpy as np
+
+from multiscale.errors import MultiscaleError
+from multiscale.io.assemble import AUTO, Choices, assemble
+from multiscale.io.columns import Sample, choose_ends, choose_weight, sample_rows
+from multiscale.io.grid import Grid, Texts, matches, to_numpy
+from multiscale.io.header import Table, find_table
+from multiscale.io.numbers import read_weights
+from multiscale.io.vocabulary import direction_column, is_biogrid
+from multiscale.model.arrays import Flags, Integers
+from multiscale.model.network import Network, counted
+
+MAX_COLUMNS = 200
+MITAB_ID = re.compile(r"[\w/ -]+:\S.*|-")
+
+
+def read_edge_list(grid: Grid, choices: Choices, *, trusted: bool = False) -> Network:
+    """Read rows as edges. `trusted` means that the user called the file an edge list."""
+    wanted = [choices.source, choices.target, None if choices.weight == AUTO else choices.weight]
+    table = find_table(grid, choices.header, wanted)
+    rows = table.rows
+    if not len(rows):
+        raise MultiscaleError("It has a header but no edges. Check the step that wrote it.")
+    _refuse_ragged(table)
+    konect = _konect_kind(grid, trusted=trusted)
+    width = len(table.names) if table.names else int(rows.widths.max())
+    part = rows[sample_rows(len(rows))]
+    # KONECT's fourth column is always a time.
+    shown = range(min(width, 3 if konect and choices.weight == AUTO else MAX_COLUMNS))
+    sample = Sample(table.names and table.names[:MAX_COLUMNS], [part.column(i) for i in shown])
+    ends = choose_ends(sample, choices, trusted=trusted or bool(konect))
+    weight, notes = choose_weight(sample, ends, choices)
+    if sorted(ends) != [0, 1]:
+        notes.insert(0, f"nodes from columns {' and '.join(map(sample.title, ends))}")
+    if is_biogrid(table.names or ()):
+        rows, notes = _with_both_ends(rows, ends, notes)
+    nodes, tails, heads = read_ends(rows, ends)
+    weights = None if weight is None else read_weights(rows, [weight])
+    arcs = konect == "asym" or _arcs(sample, rows)
+    notes = [*grid.notes, *table.notes, *notes]
+    return assemble(nodes, tails, heads, weights, choices, arcs=arcs, notes=notes)
+
+
+def is_mitab(grid: Grid) -> bool:
+    """Tell PSI-MITAB by its width and its identifiers, which look like ``uniprotkb:P04637``."""
+    last = grid[:2].row(-1)
+    wide = grid.separator in ("\t", "") and len(last) >= 15
+    return wide and all(MITAB_ID.fullmatch(cell) for cell in last[:2])
+
+
+def read_mitab(grid: Grid, choices: Choices) -> Network:
+    """Read PSI-MITAB: nodes are the primary identifiers, and edges have no weight."""
+    choices.refuse_named_weight("PSI-MITAB")
+    rows = grid if MITAB_ID.fullmatch(grid.row(0)[0]) else grid[1:]
+    sample = Sample(None, [()] * int(grid.widths[0]))
+    ends = choose_ends(sample, choices, trusted=True)
+    rows, notes = _with_both_ends(rows, ends, [])
+    nodes, tails, heads = read_ends(rows, ends)
+    # A field lists alternatives: the first one stands for it.
+    nodes, codes = _merge(name.split("|")[0] for name in nodes)
+    return assemble(nodes, codes[tails], codes[heads], None, choices, notes=notes)
+
+
+def read_ends(rows: Grid, ends: tuple[int, int]) -> tuple[list[str], Integers, Integers]:
+    """Return the names in two columns in order of appearance, and each row's two positions."""
+    nodes, codes = encode_names(rows.columns(ends))
+    if "" in nodes:
+        line = rows.lines[np.argmax(codes == nodes.index("")) // 2]
+        raise MultiscaleError(
+            f"Line {line} lacks one of an edge's two nodes. Complete the line, or remove it."
+        )
+    return nodes, codes[::2], codes[1::2]
+
+
+def encode_names(cells: Texts) -> tuple[list[str], Integers]:
+    """Return the distinct names in order of appearance, and each cell's position among them."""
+    encoded = cells.dictionary_encode()
+    names, codes = encoded.dictionary.to_pylist(), to_numpy(encoded.indices)
+    if "".join(names).isascii():
+        return names, codes
+    # An accented letter has two encodings, which look the same.
+    spelling: dict[str, str] = {}
+    names, merged = _merge(spelling.setdefault(unicodedata.normalize("NFC", n), n) for n in names)
+    return names, merged[codes]
+
+
+def without_dicts(text: str, choices: Choices) -> tuple[str, Choices]:
+    """Turn the ``{'weight': 2}`` that networkx writes after each edge into a plain column."""
+    key = "weight" if choices.weight in (AUTO, None) else str(choices.weight)
+    value = re.compile(rf"""['"]{re.escape(key)}['"]: *(?:np\.\w+\()?([^,)}}]+)""")
+    if key != "weight" and not value.search(text):
+        raise MultiscaleError(f"No edge has the attribute {key!r}. Check weight (--weight).")
+
+    def column(line: str) -> str:
+        edge, brace, record = line.partition("{")
+        found = value.search(record)
+        return edge + (found[1] if found else "1") if brace else line
+
+    weight = choices.weight and 3
+    return "\n".join(map(column, text.split("\n"))), attrs.evolve(choices, weight=weight)
+
+
+def _merge(names: Iterable[str]) -> tuple[list[str], Integers]:
+    positions: dict[str, int] = {}
+    codes = np.array([positions.setdefault(name, len(positions)) for name in names], int)
+    return list(positions), codes
+
+
+def _refuse_ragged(table: Table) -> None:
+    """Refuse rows whose cells may have slipped into other columns."""
+    rows = table.rows
+    if table.names:
+        expected = len(table.names)
+        odd = rows.widths > expected
+        if rows.separator == " ":
+            odd |= rows.widths < expected
+    else:
+        expected = int(np.bincount(rows.widths).argmax())
+        is_padded = rows.separator != " " and rows.sizes.min() == rows.sizes.max()
+        odd = np.zeros(len(rows), bool) if is_padded else rows.widths != expected
+    for index in np.flatnonzero(odd)[:1]:
+        adjacency = (
+            ', or give format="adjlist" (--format adjlist) if each line lists a node\'s neighbours'
+        )
+        raise MultiscaleError(
+            f"Line {rows.lines[index]} has {counted(rows.widths[index], 'cell')}, but "
+            f"{'the header has' if table.names else 'other lines have'} {expected}. Correct it "
+            f"(a name that holds the separator needs quotes){'' if table.names else adjacency}."
+        )
+
+
+def _konect_kind(grid: Grid, *, trusted: bool) -> str | None:
+    found = re.fullmatch(r"% *(sym|asym|bip) +\w+ *", "".join(grid.comments[:1]))
+    if found and found[1] == "bip" and not trusted:
+        raise MultiscaleError(
+            "It is a bipartite KONECT file, whose two kinds of node share their numbers. Rename "
+            'one kind, then give format="edgelist" (--format edgelist).'
+        )
+    return found[1] if found else None
+
+
+def _with_both_ends(rows: Grid, ends: tuple[int, int], notes: list[str]) -> tuple[Grid, list[str]]:
+    """Drop the rows in which a database marks an interactor as unknown."""
+    partial = matches(rows.columns(ends), "^-$").reshape(-1, 2).any(axis=1)
+    if not partial.any():
+        return rows, notes
+    return rows[~partial], [*notes, f"{counted(partial.sum(), 'row')} without two names dropped"]
+
+
+def _arcs(sample: Sample, rows: Grid) -> Flags | bool:
+    column = direction_column(sample.names or (), sample.columns)
+    return column is not None and matches(rows.columns([column]), "(?i)^directed$")

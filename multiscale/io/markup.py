@@ -1,0 +1,176 @@
+"""GraphML, GEXF and node-link JSON. networkx refuses real files of all three kinds."""
+
+import json
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any
+from xml.etree.ElementTree import Element, ParseError
+
+import attrs
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import fromstring
+
+from multiscale.errors import MultiscaleError
+from multiscale.io.assemble import Choices, Record, assemble_records, by_id
+from multiscale.model.network import Network
+
+CONVERTERS: dict[str, Callable[[str], Any]] = {
+    **dict.fromkeys(("int", "integer", "long"), int),
+    **dict.fromkeys(("float", "double"), float),
+    "boolean": lambda text: text.strip().lower() in ("true", "1"),
+}
+
+
+@attrs.frozen
+class Key:
+    """A declared attribute of nodes or edges."""
+
+    name: str
+    type: str
+    default: str | None
+
+    def convert(self, text: str) -> Any:
+        """Return a value in the declared type, or as text if it is not of that type."""
+        try:
+            return CONVERTERS.get(self.type, str)(text)
+        except ValueError:
+            return text
+
+
+def read_xml(data: bytes, choices: Choices) -> Network:
+    """Read GraphML or GEXF, whichever the root element says."""
+    try:
+        root = fromstring(data.lstrip())
+    except DefusedXmlException:
+        raise MultiscaleError(
+            "It declares XML entities, which can expand without limit. Remove its DOCTYPE."
+        ) from None
+    except (ParseError, LookupError, ValueError) as error:
+        raise MultiscaleError(f"It is not valid XML: {error}. Correct it.") from None
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2]  # every version has its own namespace
+    graphs = root.findall("graph")
+    if root.tag not in ("graphml", "gexf") or len(graphs) != 1:
+        raise MultiscaleError("It is not GraphML or GEXF with one graph. Export it as such.")
+    if graphs[0].find(".//hyperedge") is not None:
+        raise MultiscaleError("It has hyperedges. Replace them with edges between two nodes.")
+    try:
+        return (_read_graphml if root.tag == "graphml" else _read_gexf)(root, graphs[0], choices)
+    except KeyError as error:
+        raise MultiscaleError(f"An element has no {error.args[0]!r}. Add it.") from None
+
+
+def read_node_link(text: str, choices: Choices) -> Network:
+    """Read the JSON of d3, networkx, graphology or Cytoscape.js."""
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise MultiscaleError(f"It is not valid JSON: {error}. Correct it.") from None
+    try:
+        return _read_document(document, choices)
+    except (AttributeError, KeyError, TypeError, RecursionError):
+        raise MultiscaleError(
+            'It is not node-link JSON. Give {"nodes": [{"id": ...}], "links": [{"source": ..., '
+            '"target": ...}]}.'
+        ) from None
+
+
+def _read_graphml(root: Element, graph: Element, choices: Choices) -> Network:
+    def keys(owner: str) -> dict[str, Key]:
+        return {
+            key.attrib["id"]: Key(
+                key.get("attr.name", key.attrib["id"]),
+                key.get("attr.type", ""),
+                key.findtext("default"),
+            )
+            for key in root.findall("key")
+            if key.get("for", "all") in (owner, "all")
+        }
+
+    def record(element: Element, declared: dict[str, Key]) -> Record:
+        plain = [data for data in element.findall("data") if not len(data)]
+        return _record(declared, ((data.attrib["key"], data.text or "") for data in plain))
+
+    node_keys, edge_keys = keys("node"), keys("edge")
+    nodes = by_id((node.attrib["id"], record(node, node_keys)) for node in graph.iter("node"))
+    links = list(graph.iter("edge"))
+    edges = [(e.attrib["source"], e.attrib["target"], record(e, edge_keys)) for e in links]
+    default = "true" if graph.get("edgedefault") == "directed" else "false"
+    arcs = [link.get("directed", default) == "true" for link in links] or default == "true"
+    # igraph and Cytoscape make ids up, and keep the names in an attribute.
+    from_cytoscape = any(key.name in ("SUID", "shared name") for key in node_keys.values())
+    made_up = from_cytoscape or list(nodes) == [f"n{index}" for index in range(len(nodes))]
+    return assemble_records(nodes, edges, choices, arcs=arcs, named_by="name" if made_up else None)
+
+
+def _read_gexf(root: Element, graph: Element, choices: Choices) -> Network:
+    def keys(owner: str) -> dict[str, Key]:
+        return {
+            key.attrib["id"]: Key(
+                key.get("title", key.attrib["id"]), key.get("type", ""), key.findtext("default")
+            )
+            for key in graph.findall(f"attributes[@class='{owner}']/attribute")
+        }
+
+    def record(element: Element, declared: dict[str, Key], own: str) -> Record:
+        values = element.findall("attvalues/attvalue")
+        pairs = (
+            (value.get("for") or value.attrib["id"], value.attrib["value"]) for value in values
+        )
+        return _record(declared, pairs) | (
+            {own: element.attrib[own]} if own in element.attrib else {}
+        )
+
+    node_keys, edge_keys = keys("node"), keys("edge")
+    nodes = by_id((n.attrib["id"], record(n, node_keys, "label")) for n in graph.iter("node"))
+    links = list(graph.iter("edge"))
+    edges = [
+        (e.attrib["source"], e.attrib["target"], record(e, edge_keys, "weight")) for e in links
+    ]
+    default = graph.get("defaultedgetype")
+    arcs = [link.get("type", default) == "directed" for link in links] or default == "directed"
+    return assemble_records(nodes, edges, choices, arcs=arcs, named_by="label")
+
+
+def _record(keys: dict[str, Key], values: Iterable[tuple[str, str]]) -> dict[str, Any]:
+    texts = {id_: key.default for id_, key in keys.items() if key.default is not None}
+    texts.update(values)
+    return {
+        keys[id_].name if id_ in keys else id_: keys[id_].convert(text) if id_ in keys else text
+        for id_, text in texts.items()
+    }
+
+
+def _read_document(document: Any, choices: Choices) -> Network:
+    parts = (
+        {"links": document} if isinstance(document, list) else document.get("elements", document)
+    )
+    links = [_flat(link) for link in parts["links" if "links" in parts else "edges"]]
+    ends = [(_name(link.pop("source")), _name(link.pop("target"))) for link in links]
+    mentioned = dict.fromkeys(end for pair in ends for end in pair)
+    listed = parts.get("nodes", mentioned)
+    records = [_flat(node) if isinstance(node, dict) else {"id": node} for node in listed]
+    key = next((k for k in ("id", "key", "name", "label") if all(k in r for r in records)), None)
+    names = [_name(record.pop(key)) for record in records] if key else range(len(records))
+    # d3 refers to nodes by their positions.
+    if not mentioned.keys() <= {*names} and all(end in range(len(names)) for end in mentioned):
+        ends = [(names[tail], names[head]) for tail, head in ends]
+    nodes = by_id(zip(names, records, strict=True))
+    edges = [(tail, head, link) for (tail, head), link in zip(ends, links, strict=True)]
+    top = {} if isinstance(document, list) else document
+    directed = top.get("directed") is True or top.get("options", {}).get("type") == "directed"
+    from_cytoscape = any("SUID" in record for record in records)
+    named_by = "name" if from_cytoscape else None
+    return assemble_records(nodes, edges, choices, arcs=directed, named_by=named_by)
+
+
+def _flat(item: dict[str, Any]) -> dict[str, Any]:
+    """Lift the attributes that Cytoscape.js and graphology keep one level down."""
+    flat: dict[str, Any] = {}
+    for key, value in item.items():
+        flat |= value if key in ("data", "attributes") and isinstance(value, dict) else {key: value}
+    return flat
+
+
+def _name(value: Any) -> Any:
+    name: Hashable = tuple(map(_name, value)) if isinstance(value, list) else value
+    return name
