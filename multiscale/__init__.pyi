@@ -3,7 +3,6 @@ from . import testing as testing
 from .api.comparison import Comparison as Comparison
 from .api.comparison import compare as compare
 from .api.complexes import Complexes as Complexes
-from .api.complexes import find_complexes as find_complexes
 from .api.complexes import read_complexes as read_complexes
 from .api.detection import detect as detect
 from .api.detection import select as select
@@ -12,6 +11,7 @@ from .api.evaluation import Evaluation as Evaluation
 from .api.evaluation import evaluate as evaluate
 from .api.finder_comparison import FinderComparison as FinderComparison
 from .api.finder_comparison import compare_finders as compare_finders
+from .api.finding import find_complexes as find_complexes
 from .api.importing import Sweep as Sweep
 from .api.result import Result as Result
 from .api.result import load as load

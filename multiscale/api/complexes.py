@@ -1,28 +1,20 @@
-"""Finding complexes in a network, and reading them from a file."""
+"""A sequence of complexes, and the things that can become one."""
 
 import os
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, overload
 
 import attrs
-import numpy as np
 
-from multiscale.api.detection import detect
 from multiscale.api.tables import Table, Tabular
-from multiscale.contracts import Finder
-from multiscale.engine.fitting import fit_network
-from multiscale.engine.settings import checked_seed
-from multiscale.errors import MultiscaleError, unknown
+from multiscale.errors import MultiscaleError
 from multiscale.io import complexes as files
-from multiscale.io.complex_layouts import Selection
+from multiscale.io.complex_tables import Selection
 from multiscale.io.files import PathLike
-from multiscale.io.graphs import as_network
 from multiscale.model.complex import Complex, ComplexesData, densities, nested
 from multiscale.model.network import Network
 from multiscale.model.partition import Partition
 from multiscale.model.result import Candidate, ResultData
-from multiscale.options import settings_of
-from multiscale.registry import kind_of, plugins, resolve
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,7 +30,8 @@ class Complexes(Tabular, ComplexesData, Sequence[Complex]):
 
     Examples
     --------
-    >>> found = find_complexes([("a", "b"), ("b", "c"), ("a", "c")])
+    >>> import multiscale as ms
+    >>> found = ms.find_complexes([("a", "b"), ("b", "c"), ("a", "c")])
     >>> found.method, list(found[0])
     ('persistent', ['a', 'b', 'c'])
     """
@@ -94,59 +87,6 @@ class Complexes(Tabular, ComplexesData, Sequence[Complex]):
         )
 
 
-def find_complexes(
-    graph: Any,
-    method: Any = "persistent",
-    *,
-    seed: int | None = 0,
-    weight: str | None = "auto",
-    directed: bool | None = None,
-    workers: int | None = None,
-    **options: Any,
-) -> Complexes:
-    """Find the complexes of an interaction network. They may nest and overlap.
-
-    Parameters
-    ----------
-    graph
-        A network, a path, or anything else that `as_network` takes.
-    method
-        A finder: "persistent", "clusterone", "mcode", "cfinder", "cmc", "mcl" or a plugin's.
-        With a detector, the complexes are its levels' communities of three nodes or more.
-    seed
-        The same seed gives the same complexes.
-    weight, directed
-        How to read the graph; see `as_network`.
-    workers
-        How many cores a detector's sweep may use. A finder uses one.
-    **options
-        The method's own options; ``multiscale plugins`` lists them.
-
-    Examples
-    --------
-    >>> edges = ["ab", "ac", "bc", "cd", "de", "df", "ef"]
-    >>> [list(each) for each in find_complexes(map(tuple, edges), "cfinder", k=3)]
-    [['a', 'b', 'c'], ['d', 'e', 'f']]
-    """
-    chosen, seed = finder_or_detector(method, options), checked_seed(seed)
-    network = as_network(graph, weight=weight, directed=directed)
-    if kind_of(chosen) == "detector":
-        return as_complexes(detect(network, chosen, seed=seed, workers=workers))
-    network, notes = fit_network(chosen, network)
-    complexes = []
-    if network.n_edges:
-        complexes = _run(chosen, network, seed)
-        notes += tuple(chosen.notes(network)) if hasattr(chosen, "notes") else ()
-    return Complexes(
-        complexes=_described(complexes, network),
-        network=network,
-        method=chosen.name,
-        options=settings_of(chosen),
-        seed=seed,
-        notes=notes,
-    )
-
-
 def read_complexes(
     path: PathLike,
     *,
@@ -184,20 +124,6 @@ def read_complexes(
     return Complexes(**attrs.asdict(data, recurse=False))
 
 
-def finder_or_detector(spec: Any, options: Mapping[str, Any]) -> Any:
-    """Return the finder or detector that a name, a class or an instance stands for."""
-    if not isinstance(spec, str):
-        is_detector = kind_of(spec) == "detector"
-    elif spec in (known := plugins().names("finder", "detector")):
-        is_detector = spec in plugins().names("detector")
-    else:
-        error = unknown("finder or detector", spec, known)
-        raise MultiscaleError(" ".join(map(str, [error, *plugins().errors])))
-    if is_detector:
-        return resolve(spec, "detector", **options)
-    return resolve(spec, "finder", **options)
-
-
 def as_complexes(source: Any) -> Complexes:
     """Return the complexes in a file, a result, a level, a partition or a collection of sets."""
     if isinstance(source, Complexes):
@@ -212,16 +138,17 @@ def as_complexes(source: Any) -> Complexes:
         nodes = Network.from_edges(partition.nodes, [], [])
         return Complexes(complexes=nested([*map(Complex, _large(partition))]), network=nodes)
     if isinstance(source, Mapping):
-        named = [attrs.evolve(_as_complex(each), name=str(name)) for name, each in source.items()]
+        named = [attrs.evolve(as_complex(each), name=str(name)) for name, each in source.items()]
         return Complexes(complexes=nested(named))
     if not isinstance(source, Iterable):
         raise MultiscaleError(
             f"A {type(source).__name__} holds no complexes. Give a path, or a list of sets."
         )
-    return Complexes(complexes=nested([_as_complex(each) for each in source]))
+    return Complexes(complexes=nested([as_complex(each) for each in source]))
 
 
-def _as_complex(group: Any) -> Complex:
+def as_complex(group: Any) -> Complex:
+    """Return a collection of names as a complex."""
     if isinstance(group, Complex):
         return group
     try:
@@ -230,17 +157,6 @@ def _as_complex(group: Any) -> Complex:
     except TypeError:
         pass
     raise MultiscaleError(f"A complex is a set of names, such as {{'A', 'B'}}, not {group!r}.")
-
-
-def _run(finder: Finder, network: Network, seed: int) -> list[Complex]:
-    complexes = [_as_complex(each) for each in finder(network, np.random.default_rng(seed))]
-    strangers = frozenset().union(*(each.members for each in complexes)) - set(network.nodes)
-    if strangers:
-        raise MultiscaleError(
-            f"{finder.name} returned {Complex(strangers).listing(3)}, which the network lacks. "
-            "A finder returns the names in `network.nodes`, not their positions."
-        )
-    return [each for each in complexes if each.members]
 
 
 def _large(partition: Partition) -> list[frozenset[Hashable]]:
@@ -256,7 +172,7 @@ def _of_result(result: ResultData) -> Complexes:
     sweep = result.sweep
     none = () if result.levels else (f"{sweep.method} found no significant level.",)
     return Complexes(
-        complexes=_described([Complex(*pair) for pair in scores.items()], sweep.network),
+        complexes=described([Complex(*pair) for pair in scores.items()], sweep.network),
         network=sweep.network,
         method=sweep.method,
         options=sweep.options,
@@ -265,7 +181,7 @@ def _of_result(result: ResultData) -> Complexes:
     )
 
 
-def _described(complexes: list[Complex], network: Network | None) -> tuple[Complex, ...]:
+def described(complexes: list[Complex], network: Network | None) -> tuple[Complex, ...]:
     """Rank complexes by score and then size, and give them densities, parents and names."""
     if network is not None:
         complexes = [

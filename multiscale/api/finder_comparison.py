@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from multiscale.api.complexes import Complexes, as_complexes, find_complexes, finder_or_detector
+from multiscale.api.complexes import Complexes, as_complexes
 from multiscale.api.detection import detect
 from multiscale.api.evaluation import Evaluation, score
+from multiscale.api.finding import find_complexes, finder_or_detector
 from multiscale.api.reference import Coverage, Reference
 from multiscale.api.tables import Table, Tabular
 from multiscale.engine.settings import checked_seed, worker_count

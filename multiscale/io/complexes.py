@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from multiscale.errors import MultiscaleError, unknown
-from multiscale.io.complex_layouts import LAYOUTS, Selection, from_rows
+from multiscale.io.complex_layouts import LAYOUTS, from_rows
+from multiscale.io.complex_tables import Selection
 from multiscale.io.files import PathLike, decode, naming, read_bytes, suffix_of
 from multiscale.io.output import TABLE_SUFFIXES, atomic, write_table
 from multiscale.io.text import to_grid

@@ -25,6 +25,10 @@ HALVING_RANK = 3.0
 STRONG, FINEST, COARSEST = 0.9, 1.5, 0.02
 # In choosing among versions, finding a similar one counts this much of finding the version itself.
 LIKENESS_CREDIT = 0.1
+# A part that scores less than this share of its whole is only how the whole falls apart.
+SPLINTER = 0.02
+
+Version = tuple[int, ...]
 
 
 def find(
@@ -47,7 +51,8 @@ def find(
     shares = np.array(list(counts.values())) / steps
     merits = _merits(confidence, affinity, versions)
     scored = _without_near_duplicates(versions, shares, merits, max_jaccard)
-    return [named(network, version, score=score) for version, score in scored if score >= min_score]
+    strong = _without_splinters([pair for pair in scored if pair[1] >= min_score])
+    return [named(network, version, score=score) for version, score in strong]
 
 
 def _confidences(adjacency: Any) -> Any:
@@ -72,10 +77,10 @@ def _affinities(confidence: Any) -> Any:
 
 def _communities(
     graph: Any, resolutions: Array, min_size: int, rng: np.random.Generator
-) -> Counter[tuple[int, ...]]:
+) -> Counter[Version]:
     """Count the resolutions at which each community is found."""
     objective = Objective(graph, np.ones(graph.shape[0]))
-    counts: Counter[tuple[int, ...]] = Counter()
+    counts: Counter[Version] = Counter()
     for resolution in resolutions:
         labels = objective.optimize(resolution, rng)
         sizes = np.bincount(labels)
@@ -85,7 +90,7 @@ def _communities(
     return counts
 
 
-def _merits(confidence: Any, affinity: Any, versions: list[tuple[int, ...]]) -> Array:
+def _merits(confidence: Any, affinity: Any, versions: list[Version]) -> Array:
     """Return each community's squared density, times the share of affinity that stays inside."""
     groups = Rows.of(membership(versions, affinity.shape[0]))
     inside = group_sums(groups, inside_weights(Rows.of(affinity), groups))
@@ -94,8 +99,8 @@ def _merits(confidence: Any, affinity: Any, versions: list[tuple[int, ...]]) -> 
 
 
 def _without_near_duplicates(
-    versions: list[tuple[int, ...]], shares: Array, merits: Array, max_jaccard: float
-) -> list[tuple[tuple[int, ...], float]]:
+    versions: list[Version], shares: Array, merits: Array, max_jaccard: float
+) -> list[tuple[Version, float]]:
     """Let the best version stand for those like it, and take over their share of the sweep."""
     pairs = ms.Overlaps.between(versions, versions)
     close = pairs.jaccard >= max_jaccard
@@ -108,3 +113,12 @@ def _without_near_duplicates(
             scored.append((versions[best], float(shares[group] @ free[group] * merits[best])))
             free[group] = False
     return scored
+
+
+def _without_splinters(scored: list[tuple[Version, float]]) -> list[tuple[Version, float]]:
+    versions, scores = [version for version, _ in scored], np.array([score for _, score in scored])
+    pairs = ms.Overlaps.between(versions, versions)
+    inside = pairs.shared == pairs.row_sizes[pairs.rows]
+    fleeting = scores[pairs.rows] < SPLINTER * scores[pairs.columns]
+    splinters = set(pairs.rows[inside & fleeting].tolist())
+    return [pair for at, pair in enumerate(scored) if at not in splinters]

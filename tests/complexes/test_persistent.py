@@ -1,0 +1,110 @@
+from itertools import combinations
+
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import multiscale as ms
+
+NETWORKS = ["collins2007.txt", "krogan2006_core.txt", "biogrid_yeast_physical_unweighted.txt"]
+
+
+def planted(seed):
+    """Return complexes of several sizes and densities, in a network with weak false edges."""
+    rng, graph, complexes = np.random.default_rng(seed), nx.Graph(), []
+    for size in rng.integers(4, 16, 25):
+        complexes.append(range(len(graph), len(graph) + size))
+        graph.add_nodes_from(complexes[-1])
+        density = rng.uniform(0.6, 1)
+        pairs = [pair for pair in combinations(complexes[-1], 2) if rng.random() < density]
+        graph.add_weighted_edges_from((u, v, rng.uniform(0.3, 1)) for u, v in pairs)
+    for u, v in rng.integers(len(graph), size=(2 * len(graph), 2)).tolist():
+        graph.add_edge(u, v, weight=rng.uniform(0.05, 0.5))
+    return ms.as_network(graph), complexes
+
+
+def reweighted(network, change):
+    sources, targets, weights = network.edges()
+    return ms.Network.from_edges(network.nodes, sources, targets, change(weights))
+
+
+@pytest.mark.parametrize(
+    "change", [lambda w: 1000 * w, lambda w: 1e-200 * w, lambda w: np.exp(30 * w), np.log1p]
+)
+def test_only_the_order_of_the_weights_matters(change):
+    network, _ = planted(0)
+    before, after = (ms.find_complexes(each) for each in (network, reweighted(network, change)))
+    assert [(c.members, c.score) for c in before] == [(c.members, c.score) for c in after]
+
+
+@pytest.mark.parametrize("change", [np.copy, np.ones_like, lambda w: np.ceil(4 * w**3)])
+def test_planted_complexes_are_found(change):
+    network, complexes = planted(1)
+    assert ms.evaluate(ms.find_complexes(reweighted(network, change)), complexes)["recall_c"] == 1
+
+
+def test_complexes_are_found_in_a_complete_graph_of_similarities():
+    labels = np.arange(200) // 10
+    noise = np.random.default_rng(0).uniform(0, 0.25, (200, 200))
+    found = ms.find_complexes(noise + noise.T + 0.5 * (labels == labels[:, None]))
+    assert {each.members for each in found[:20]} == {
+        frozenset(range(at, at + 10)) for at in range(0, 200, 10)
+    }
+
+
+def test_subcomplexes_name_their_parent():
+    graph = nx.Graph()
+    for first in range(0, 40, 10):
+        for u, v in combinations(range(first, first + 10), 2):
+            graph.add_edge(u, v, weight=0.9 if u // 5 == v // 5 else 0.3)
+    found = ms.find_complexes(graph)
+    assert sorted(map(len, found)) == [5] * 8 + [10] * 4
+    for each in found:
+        assert len(each.parent or ()) == {5: 10, 10: 0}[len(each)]
+
+
+@pytest.mark.parametrize("size", [3, 4, 5, 6, 8, 30])
+def test_cliques_in_a_ring_have_no_subcomplexes(size):
+    assert [len(each) for each in ms.find_complexes(nx.ring_of_cliques(6, size))[:6]] == [size] * 6
+    assert min(map(len, ms.find_complexes(nx.ring_of_cliques(6, size)))) == size
+
+
+@settings(max_examples=8)
+@given(st.integers(0, 1000))
+def test_complexes_are_ranked_connected_and_distinct(seed):
+    graph = nx.powerlaw_cluster_graph(80, 3, 0.6, seed=seed)
+    found = ms.find_complexes(graph, seed=seed)
+    assert found == ms.find_complexes(graph, seed=seed)
+    scores = [each.score for each in found]
+    assert scores == sorted(scores, reverse=True)
+    assert 0 < scores[-1] <= scores[0] <= 1
+    for each in found:
+        assert len(each) >= 3
+        assert nx.is_connected(graph.subgraph(each))
+        assert each.density == pytest.approx(nx.density(graph.subgraph(each)))
+    for a, b in combinations(found, 2):
+        assert len(a.members & b.members) / len(a.members | b.members) < 0.7
+
+
+def composite_and_total(network, method, references):
+    found = ms.find_complexes(network, method)
+    scores = [ms.evaluate(found, reference) for reference in references]
+    return [(each["composite"], each["total"]) for each in scores]
+
+
+def test_it_beats_clusterone_on_yeast(ppi, network_of):
+    references = [ms.read_complexes(ppi / name) for name in ("mips_3_100.txt", "sgd.txt")]
+    ours, theirs = (
+        np.vstack([composite_and_total(network_of(name), method, references) for name in NETWORKS])
+        for method in ("persistent", "clusterone")
+    )
+    assert (ours > theirs).all()
+    assert (ours.mean(axis=0) >= [1.84, 1.41]).all()
+
+
+def test_it_beats_clusterone_on_bioplex(ppi, network_of):
+    network, corum = network_of("BioPlex.tsv"), [ms.read_complexes(ppi / "Corum_complexes.txt")]
+    ours, theirs = (composite_and_total(network, m, corum) for m in ("persistent", "clusterone"))
+    assert np.greater(ours, theirs).all()
