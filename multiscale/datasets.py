@@ -60,7 +60,7 @@ def karate() -> Dataset:
     """
     edges = np.array([(one, other) for one, others in KARATE_FRIENDS.items() for other in others])
     network = Network.from_edges(range(34), edges[:, 0], edges[:, 1])
-    return _dataset(network, np.isin(network.nodes, KARATE_INSTRUCTORS_FACTION))
+    return _dataset(network, np.isin(range(34), KARATE_INSTRUCTORS_FACTION))
 
 
 def h_network(inner: int = 15, outer: int = 2, *, anywhere: int = 1, seed: int = 0) -> Dataset:
@@ -192,7 +192,7 @@ def _sizes(total: int, ends: Any, rng: np.random.Generator) -> Integers:
     bounds = np.cumsum(_power_law(ends, SIZE_EXPONENT, enough, rng))
     bounds = bounds[: np.abs(bounds - total).argmin() + 1]
     sizes = np.diff(np.rint(bounds * total / bounds[-1]).astype(np.int64), prepend=0)
-    return sizes[sizes > 0]
+    return np.asarray(sizes[sizes > 0])
 
 
 def _nested(

@@ -32,7 +32,7 @@ class Linearized(ms.Scored):
             sources, targets = np.append(sources, targets), np.append(targets, sources)
             flows = np.tile(weights / (2 * weights.sum()), 2)
         self._arcs = sources, targets, flows
-        self._visits = np.bincount(targets, flows, network.n_nodes)
+        self._visits = np.bincount(targets, flows, network.n_nodes).astype(float)
 
     def partition(self, scale: float, rng: np.random.Generator) -> Labels:
         return self._search.run(rng, markov_time=scale, directed=self._directed)

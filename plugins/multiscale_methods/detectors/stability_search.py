@@ -86,7 +86,7 @@ class Continuous(ms.Scored):
         return np.unique(labels, return_inverse=True)[1].astype(np.int32)
 
     def _merged(self, covariance: Floats, groups: Labels, rng: np.random.Generator) -> Labels:
-        masses = np.bincount(groups, self._walk.stationary)
+        masses = np.bincount(groups, self._walk.stationary).astype(float)
         flow = _flow_between(sum_rows(covariance, groups), groups, masses)
         objective = Objective(sp.csr_array(flow, shape=(len(masses), len(masses))), masses)
         return objective.optimize(1.0, rng, optimizer=self._optimizer)[groups]
