@@ -24,6 +24,7 @@ from .contracts import Scored as Scored
 from .errors import MultiscaleError as MultiscaleError
 from .hookspecs import hookimpl as hookimpl
 from .io.graphs import as_network as as_network
+from .io.labels import read_labels as read_labels
 from .io.reader import read_network as read_network
 from .model.complex import Complex as Complex
 from .model.complex import Overlaps as Overlaps

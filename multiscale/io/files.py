@@ -75,14 +75,23 @@ def decode(data: bytes) -> str:
     return text
 
 
+def is_saved(start: bytes) -> bool:
+    """Tell a saved result by its first bytes: a zip archive whose first member has our name."""
+    return start.startswith(ZIP) and start[30:45] == b"multiscale.json"
+
+
+def may_expand(packed: int, unpacked: int) -> bool:
+    """Tell whether a compressed file stays within the limit on expansion."""
+    return unpacked <= max(FREE_BYTES, MAX_EXPANSION * packed)
+
+
 def check_expansion(packed: int, unpacked: int) -> None:
     """Refuse a compressed file that expands far more than data does."""
-    if unpacked > max(FREE_BYTES, MAX_EXPANSION * packed):
+    if not may_expand(packed, unpacked):
         raise MultiscaleError(
             f"It expands to more than {MAX_EXPANSION} times its size, which is the limit. "
             "If you trust it, unpack it or save it as plain text first."
         )
-    _check_size(unpacked)
 
 
 def check_declared(n_nodes: int, n_bytes: int) -> None:
@@ -109,6 +118,7 @@ def _gunzip(data: bytes) -> bytes:
             while block := stream.read(2**22):
                 unpacked.write(block)
                 check_expansion(len(data), unpacked.tell())
+                _check_size(unpacked.tell())
     except (OSError, EOFError, zlib.error):
         raise MultiscaleError("The gzip data is damaged or cut off. Fetch it again.") from None
     return unpacked.getvalue()

@@ -80,6 +80,11 @@ def write_table(frame: "pd.DataFrame", path: PathLike) -> None:
             _write_delimited(rows, draft, "," if suffix == ".csv" else "\t")
 
 
+def guarded(text: str) -> str:
+    """Put an apostrophe in front of text that a spreadsheet would run as a formula."""
+    return f"'{text}" if FORMULA.match(text) else text
+
+
 def unguarded(cell: str) -> str:
     """Return a cell without the apostrophe that `write_table` put in front of it."""
     return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
@@ -124,16 +129,11 @@ def _unwritable(path: PathLike, cause: str) -> MultiscaleError:
 
 
 def _write_delimited(rows: list[list[Any]], path: Path, separator: str) -> None:
-    def guarded(value: object) -> object:
-        if value is None or isinstance(value, int | float):
-            return value
-        return f"'{value}" if FORMULA.match(str(value)) else str(value)
-
     with path.open("w", encoding="utf-8", newline="") as file:
         plain = csv.writer(file, delimiter=separator)
         quoting = csv.writer(file, delimiter=separator, quoting=csv.QUOTE_NONNUMERIC)
         for row in rows:
-            cells = [guarded(value) for value in row]
+            cells = [v if v is None or isinstance(v, int | float) else guarded(str(v)) for v in row]
             # Unquoted, these read as a comment, or split where another separator is expected.
             fragile = any(isinstance(c, str) and re.search(r"^[#%]|^//|[,;\t]", c) for c in cells)
             (quoting if fragile else plain).writerow(cells)

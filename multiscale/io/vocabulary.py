@@ -34,6 +34,10 @@ NOT_WEIGHTS = _set(
     "id key index unnamed row pmid pubmed taxid label distance dist length cost rank p pvalue "
     "pval padj q qvalue fdr note notes comment"
 )
+LABELS = _set(
+    "label labels community communities cluster clusters clustering group module class level "
+    "partition truth membership leiden louvain res resolution gamma scale"
+)
 ORDINALS = {("1", "2"), ("0", "1"), ("a", "b"), ("x", "y"), ("u", "v"), ("i", "j"), ("one", "two")}
 
 
@@ -98,6 +102,18 @@ def names_no_node(name: str) -> bool:
     """Tell whether a column's name says that it describes the edge, not one of its ends."""
     split = [word for word in words(name) if not word.isdigit()]
     return (NOT_WEIGHTS | {*WEIGHTS, "edge"}).issuperset(split)
+
+
+def names_nodes(name: str) -> bool:
+    """Tell whether a column's name says that it identifies nodes, as ``cell_id`` does."""
+    return name == "Unnamed: 0" or (
+        bool(words(name)) and (NODES - {"label"}).issuperset(words(name))
+    )
+
+
+def names_labels(name: str) -> bool:
+    """Tell whether a column's name says that it holds communities: ``leiden_0.5``, or ``0.5``."""
+    return not LABELS.isdisjoint(words(name)) or re.fullmatch(r"\d*\.\d+", name) is not None
 
 
 def is_column_name(name: str) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 import attrs
 
 from multiscale.errors import MultiscaleError
-from multiscale.io.files import check_expansion
+from multiscale.io.files import check_expansion, is_saved
 from multiscale.io.grid import Grid
 
 MAX_ROWS, MAX_CELLS = 2**20, 20_000_000
@@ -17,6 +17,8 @@ MAX_ROWS, MAX_CELLS = 2**20, 20_000_000
 
 def read_sheet(data: bytes, prefer: Callable[[Grid], bool] | None = None) -> Grid:
     """Return the one sheet that holds a table, or the one of several that `prefer` accepts."""
+    if is_saved(data):
+        raise MultiscaleError("It is a saved result. Open it with load, select or report.")
     sheets = _read_sheets(data)
     if not sheets:
         raise MultiscaleError("The workbook is empty. Check the step that wrote it.")
