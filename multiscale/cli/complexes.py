@@ -1,0 +1,192 @@
+"""The commands that find and score protein complexes."""
+
+from typing import Annotated, Any
+
+import attrs
+from typer import Argument, Context, Option
+
+import multiscale as ms
+from multiscale.cli.flags import AsJson, NetworkFile, Reading, Seed, Workers
+from multiscale.cli.methods import FLAGS, chosen_methods
+from multiscale.cli.outputs import (
+    Pictures,
+    check_files,
+    check_suffixes,
+    check_tables,
+    write_table,
+    written,
+)
+from multiscale.cli.printing import print_json, print_text
+
+KNOWN = "Known complexes: one a line, GMT, or a table such as CORUM's."
+
+
+@attrs.frozen(kw_only=True)
+class Scoring:
+    """How to read a reference and score against it."""
+
+    matches: Annotated[
+        str | None,
+        Option(
+            metavar="PATH", help="Write each prediction's best match: .csv, .tsv, .xlsx, .json."
+        ),
+    ] = None
+    evaluator: Annotated[
+        list[str] | None,
+        Option(metavar="LIST", help="Evaluators, as composite:min_overlap=0.2; all by default."),
+    ] = None
+    reference_format: Annotated[
+        str | None, Option(metavar="NAME", help="lines, gmt, table or json; detected by default.")
+    ] = None
+    organism: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Whose complexes to take from a table; human by default."),
+    ] = None
+    identifiers: Annotated[
+        str | None,
+        Option(metavar="KIND", help="Which names to take: symbol, uniprot, entrez or a column."),
+    ] = None
+
+    def read(self, path: str) -> "ms.Complexes":
+        """Return the reference in a file."""
+        return ms.read_complexes(
+            path, format=self.reference_format, organism=self.organism, identifiers=self.identifiers
+        )
+
+    def evaluators(self) -> list[Any] | None:
+        """Return the evaluators that were named, if any were."""
+        return chosen_methods(self.evaluator, "evaluator") if self.evaluator else None
+
+    def write_matches(self, evaluations: "dict[str | None, ms.Evaluation]") -> None:
+        """Write the best match of every method's every prediction, if asked to."""
+        if self.matches is None:
+            return
+        import pandas as pd
+
+        rows = [
+            ({} if method is None else {"method": method}) | match.to_dict()
+            for method, evaluation in evaluations.items()
+            for match in evaluation.matches
+        ]
+        write_table(self.matches, lambda: pd.DataFrame(rows), lambda: rows)
+
+
+def complexes(
+    context: Context,
+    network: NetworkFile,
+    *,
+    method: Annotated[
+        list[str],
+        Option(
+            "--method",
+            "-m",
+            metavar="LIST",
+            help="Finders or detectors, as in clusterone,cfinder:k=3, or all for every finder.",
+        ),
+    ] = ["persistent"],  # noqa: B006 (typer shows it, and nothing changes it)
+    reference: Annotated[
+        str | None, Option("--reference", "-r", metavar="FILE", help=KNOWN)
+    ] = None,
+    output: Annotated[
+        list[str] | None,
+        Option(
+            "--output",
+            "-o",
+            metavar="PATH",
+            help="Write the complexes (.txt, .gmt, .csv, .tsv, .xlsx, .json), or the table of "
+            "several methods. May be repeated.",
+        ),
+    ] = None,
+    members: Annotated[bool, Option("--members", help="Print every complex in full.")] = False,
+    as_json: AsJson = False,
+    pictures: Pictures,
+    scoring: Scoring,
+    reading: Reading,
+    seed: Seed = 0,
+    workers: Workers = None,
+) -> None:
+    """Find protein complexes, or compare their finders.
+
+    With several methods and a --reference, it prints a row of scores for each. A method's own
+    options are flags too: `multiscale complexes -m mcode --help` lists them.
+    """
+    from multiscale.io.complexes import SUFFIXES
+
+    methods = chosen_methods(method, "finder", "detector", flags=context.meta[FLAGS])
+    evaluators, outputs = scoring.evaluators(), output or []
+    if reference is None and (len(methods) != 1 or scoring != Scoring()):
+        raise ms.MultiscaleError(
+            "Comparing or scoring methods needs known complexes. Add --reference FILE."
+        )
+    if len(methods) == 1:
+        check_suffixes(outputs, SUFFIXES)
+    else:
+        check_tables(outputs)
+    check_tables([scoring.matches])
+    pictures.check()
+    paths = [*outputs, scoring.matches, *pictures.paths]
+    check_files(paths, [network, reference])
+    known = None if reference is None else scoring.read(reference)
+    graph = reading.read(network)
+
+    if len(methods) == 1:
+        found = ms.find_complexes(graph, methods[0], seed=seed, workers=workers)
+        scores = None if known is None else ms.evaluate(found, known, evaluators=evaluators)
+        for path in outputs:
+            found.export(path)
+        scoring.write_matches({} if scores is None else {None: scores})
+        pictures.write(found, evaluation=scores)
+        data = found.to_dict() | ({} if scores is None else {"evaluation": scores.to_dict()})
+        parts = [found, "" if scores is None else scores, _listed(found) if members else ""]
+        hint = "For all the members by name, add --members or -o complexes.csv." * (not members)
+    else:
+        table = ms.compare_finders(
+            graph, known, methods, evaluators=evaluators, seed=seed, workers=workers
+        )
+        for path in outputs:
+            write_table(path, table.to_frame, table.to_dict)
+        scoring.write_matches({row.method: row.scores for row in table if row.scores})
+        pictures.write(table)
+        data = table.to_dict()
+        parts = [table, *(_listed(row.found) for row in table if members and row.found)]
+        hint = "For each prediction's best match, add --matches matches.csv."
+    if as_json:
+        print_json(data)
+    else:
+        print_text(f"Network: {graph.summary()}", *parts, written(paths) or hint)
+
+
+def evaluate(
+    found: Annotated[str, Argument(metavar="FOUND", help="Predicted complexes, from any tool.")],
+    reference: Annotated[str, Argument(metavar="REFERENCE", help=KNOWN)],
+    *,
+    network: Annotated[
+        str | None,
+        Option(metavar="FILE", help="The network searched. The reference is cut down to it."),
+    ] = None,
+    as_json: AsJson = False,
+    found_format: Annotated[
+        str | None, Option(metavar="NAME", help="As --reference-format, for the predictions.")
+    ] = None,
+    scoring: Scoring,
+    reading: Reading,
+) -> None:
+    """Score predicted complexes against known ones."""
+    evaluators = scoring.evaluators()
+    check_tables([scoring.matches])
+    check_files([scoring.matches], [found, reference, network])
+    scores = ms.evaluate(
+        ms.read_complexes(found, format=found_format),
+        scoring.read(reference),
+        network=reading.read_if_given(network),
+        evaluators=evaluators,
+    )
+    scoring.write_matches({None: scores})
+    if as_json:
+        print_json(scores.to_dict())
+    else:
+        print_text(scores, written([scoring.matches]))
+
+
+def _listed(found: "ms.Complexes") -> str:
+    return "\n".join(f"{found.method} {each.name}: {each.listing()}" for each in found)

@@ -1,0 +1,177 @@
+"""The commands that find, compare and report levels."""
+
+from typing import Annotated, Any
+
+from typer import Argument, Context, Option
+
+import multiscale as ms
+from multiscale.cli.flags import (
+    AsJson,
+    NetworkFile,
+    Reading,
+    Selecting,
+    Sweeping,
+    Truth,
+    Workers,
+    numbers,
+)
+from multiscale.cli.methods import FLAGS, chosen_methods, one_method
+from multiscale.cli.outputs import Pictures, check_files, check_tables, write_table, written
+from multiscale.cli.presenting import Presenting, known_levels
+from multiscale.cli.printing import print_json, print_text
+
+
+def detect(
+    context: Context,
+    network: NetworkFile,
+    *,
+    method: Annotated[
+        list[str],
+        Option(
+            "--method",
+            "-m",
+            metavar="NAME",
+            help="The detector: rb, cpm, stability, map, isimb or a plugin's.",
+        ),
+    ] = ["rb"],  # noqa: B006 (typer shows it, and nothing changes it)
+    presenting: Presenting,
+    pictures: Pictures,
+    reading: Reading,
+    sweeping: Sweeping,
+    selecting: Selecting,
+) -> None:
+    """Find the significant levels of a network.
+
+    A method's own options are flags too: `multiscale detect -m stability --help` lists them.
+    """
+    detector = one_method(method, "detector", context.meta[FLAGS])
+    keywords = sweeping.keywords() | selecting.keywords()
+    presenting.check(pictures, inputs=[network], checkpoint=sweeping.checkpoint)
+    graph = reading.read(network)
+    truth = known_levels(presenting.truth, graph.nodes, graph)
+    presenting.present(ms.detect(graph, detector, **keywords), truth, pictures)
+
+
+def select(
+    file: Annotated[
+        str,
+        Argument(
+            metavar="FILE",
+            help="A saved result, a table with a row per node and a column per scale, or .h5ad.",
+        ),
+    ],
+    *,
+    network: Annotated[
+        str | None,
+        Option(metavar="FILE", help="The network of the labels; without it no level is tested."),
+    ] = None,
+    scales: Annotated[
+        str | None,
+        Option(metavar="LIST", help="Each column's scale; by default read from its name."),
+    ] = None,
+    columns: Annotated[
+        list[str] | None,
+        Option(metavar="LIST", help="The columns to use, with commas between them."),
+    ] = None,
+    prefix: Annotated[
+        str | None, Option(metavar="TEXT", help="Use the columns whose names begin so.")
+    ] = None,
+    selecting: Selecting,
+    seed: Annotated[
+        int | None, Option(metavar="N", help="Seeds the test; by default the sweep's seed.")
+    ] = None,
+    workers: Workers = None,
+    presenting: Presenting,
+    pictures: Pictures,
+    reading: Reading,
+) -> None:
+    """Pick the levels of a saved sweep or another tool's."""
+    keywords = selecting.keywords()
+    presenting.check(pictures, inputs=[file, network])
+    names = columns and [name.strip() for text in columns for name in text.split(",")]
+    sweep = _sweep_in(
+        file,
+        scales=numbers(scales),
+        network=reading.read_if_given(network),
+        columns=names or None,
+        prefix=prefix,
+    )
+    truth = known_levels(presenting.truth, sweep.nodes, sweep.network)
+    presenting.present(ms.select(sweep, seed=seed, workers=workers, **keywords), truth, pictures)
+
+
+def compare(
+    context: Context,
+    network: NetworkFile,
+    *,
+    method: Annotated[
+        list[str],
+        Option(
+            "--method",
+            "-m",
+            metavar="LIST",
+            help="Detectors, as in rb,stability:form=linearized, or all. May be repeated.",
+        ),
+    ] = ["isimb,stability,map,rb"],  # noqa: B006
+    truth: Truth = None,
+    as_json: AsJson = False,
+    output: Annotated[
+        list[str] | None,
+        Option("--output", "-o", metavar="PATH", help="Write the table: .csv, .tsv, .xlsx, .json."),
+    ] = None,
+    pictures: Pictures,
+    reading: Reading,
+    sweeping: Sweeping,
+    selecting: Selecting,
+) -> None:
+    """Set the levels of several detectors side by side.
+
+    A method's own flag, such as --optimizer, goes to each of the methods that has it.
+    """
+    detectors = chosen_methods(method, "detector", flags=context.meta[FLAGS])
+    keywords = sweeping.keywords() | selecting.keywords()
+    tables = output or []
+    check_tables(tables)
+    pictures.check()
+    check_files([*tables, *pictures.paths, sweeping.checkpoint], [network, *(truth or ())])
+    graph = reading.read(network)
+    known = known_levels(truth, graph.nodes, graph)
+    comparison = ms.compare(graph, detectors, truth=known, **keywords)
+    for path in tables:
+        write_table(path, comparison.to_frame, comparison.to_dict)
+    pictures.write(comparison)
+    if as_json:
+        print_json(comparison.to_dict())
+    else:
+        hint = "For a method's members by name: multiscale detect NETWORK -m METHOD -o levels.csv"
+        print_text(comparison, written([*tables, *pictures.paths]) or hint)
+
+
+def report(
+    saved: Annotated[str, Argument(metavar="SAVED", help="A result that --save wrote.")],
+    *,
+    presenting: Presenting,
+    pictures: Pictures,
+) -> None:
+    """Report a saved result, without sweeping again.
+
+    -o report.html writes the report, and -o levels.csv the members. Without an output it prints
+    the levels.
+    """
+    presenting.check(pictures, inputs=[saved])
+    result = ms.load(saved)
+    truth = known_levels(presenting.truth, result.nodes, result.network)
+    presenting.present(result, truth, pictures)
+
+
+def _sweep_in(file: str, **options: Any) -> Any:
+    from multiscale.io.saved import is_saved
+
+    if not is_saved(file):
+        return ms.Sweep.from_labels(file, **options)
+    if needless := [f"--{name}" for name, value in options.items() if value is not None]:
+        raise ms.MultiscaleError(
+            f"{file} is a saved result, which holds its whole sweep. "
+            f"Leave out {' and '.join(needless)}."
+        )
+    return ms.load(file).sweep

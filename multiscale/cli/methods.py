@@ -1,0 +1,156 @@
+"""Methods as the command line names them, and their own options as ordinary flags."""
+
+import inspect
+import json
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+
+import multiscale as ms
+from multiscale.cli.groups import signed
+from multiscale.errors import unknown
+
+if TYPE_CHECKING:
+    from multiscale.options import Option
+    from multiscale.registry import Kind
+
+ALL = "all"
+# Where the context keeps the values of the methods' own flags.
+FLAGS = "multiscale.method_flags"
+SEPARATOR = re.compile(r"[,:](?![^\[]*\])")  # not inside a [list]
+
+
+class MethodCommand(TyperCommand):
+    """A command that gains a flag for each option of the methods that --method names."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        lenient = typer.Context(self, parent=ctx.parent, ignore_unknown_options=True)
+        values, rest, _ = self.make_parser(lenient).parse_args(list(args))
+        default = next(each.default for each in self.params if each.name == "method")
+        names = [name for name, _ in _split(values.get("method") or default or ())]
+        methods = ms.plugins().methods
+        kinds: list[Kind] = ["finder", "detector"] if self.name == "complexes" else ["detector"]
+        entries = [methods[name] for name in _expanded(names, kinds)]
+        taken = {flag for each in self.get_params(ctx) for flag in each.opts + each.secondary_opts}
+        # Of a clash the command's flag wins; name:option=value still reaches the method's.
+        options = {
+            name: option
+            for entry in entries
+            for name, option in entry.options.items()
+            if flag_of(name) not in taken
+        }
+        _explain_foreign_flags(rest, options, kinds)
+        self.params += _as_flags(options.values(), ctx.meta.setdefault(FLAGS, {}))
+        return super().parse_args(ctx, args)
+
+
+def flag_of(option: str) -> str:
+    """Return the flag of a method's option."""
+    return f"--{option.replace('_', '-')}"
+
+
+def chosen_methods(
+    texts: Iterable[str], *kinds: "Kind", flags: Mapping[str, Any] | None = None
+) -> list[Any]:
+    """Return the methods that texts such as ``rb,stability:form=linearized`` name.
+
+    Each of the `flags` goes to the methods that have such an option. ``all`` stands for every
+    method of the first kind.
+    """
+    methods = []
+    for spec, own in _split(texts):
+        for name in _expanded([spec], kinds):
+            known = ms.plugins().methods[name].options
+            shared = {key: value for key, value in (flags or {}).items() if key in known}
+            options = {key: _value(value) for key, value in (shared | own).items()}
+            methods.append(ms.method(name, **options))
+    return methods
+
+
+def one_method(texts: Iterable[str], kind: "Kind", flags: Mapping[str, Any] | None = None) -> Any:
+    """Return the single method that the texts name."""
+    methods = chosen_methods(texts, kind, flags=flags)
+    if len(methods) != 1:
+        cure = " `multiscale compare` runs several." if kind == "detector" else ""
+        raise ms.MultiscaleError(f"Name one {kind}, not {len(methods)}.{cure}")
+    return methods[0]
+
+
+def _split(texts: Iterable[str]) -> list[tuple[str, dict[str, str]]]:
+    """Return each name, with the options that follow it."""
+    specs: list[tuple[str, dict[str, str]]] = []
+    for text in texts:
+        for part in filter(None, map(str.strip, SEPARATOR.split(text))):
+            key, is_option, value = part.partition("=")
+            if is_option and specs:
+                specs[-1][1][key.strip().replace("-", "_")] = value.strip()
+            else:
+                specs.append((part, {}))
+    return specs
+
+
+def _expanded(names: Iterable[str], kinds: "Iterable[Kind]") -> list[str]:
+    """Return the names, checked, with ``all`` spelled out."""
+    registry, kinds = ms.plugins(), list(kinds)
+    known, expanded = registry.names(*kinds), []
+    for name in names:
+        if name != ALL and name not in known:
+            entry = registry.methods.get(name)
+            other = f" {name!r} is a {entry.kind}." if entry else ""
+            raise ms.MultiscaleError(f"{unknown(' or '.join(kinds), name, known)}{other}")
+        expanded += registry.names(kinds[0]) if name == ALL else [name]
+    return expanded
+
+
+def _value(text: Any) -> Any:
+    """Leave text for the option's own type to read, unless it is a [list]."""
+    if isinstance(text, str) and text.startswith("["):
+        with suppress(ValueError):
+            return json.loads(text)
+    return text
+
+
+def _explain_foreign_flags(
+    words: Iterable[str], options: Iterable[str], kinds: "Iterable[Kind]"
+) -> None:
+    """Refuse the flag of a method that was not chosen, saying whose it is."""
+    registry = ms.plugins()
+    for word in words:
+        key = word.partition("=")[0].removeprefix("--").replace("-", "_")
+        owners = [name for name in registry.names(*kinds) if key in registry.methods[name].options]
+        if word.startswith("--") and key not in options and owners:
+            raise ms.MultiscaleError(
+                f"{flag_of(key)} is an option of {' and '.join(owners)}. "
+                f"Add --method {owners[0]}, or leave it out."
+            )
+
+
+def _as_flags(options: "Iterable[Option]", values: dict[str, Any]) -> list[Any]:
+    """Return a typer option for each of a method's. Those that are given land in `values`."""
+    parameters = [_parameter(option, values) for option in options]
+    holder = typer.Typer(add_completion=False)
+    holder.command()(signed(lambda **_: None, parameters))
+    return list(typer.main.get_command(holder).params)
+
+
+def _parameter(option: "Option", values: dict[str, Any]) -> inspect.Parameter:
+    def keep(value: Any) -> None:
+        if value is not None:
+            values[option.name] = value
+
+    flag, is_switch = flag_of(option.name), option.type is bool
+    declared = typer.Option(
+        f"{flag}/--no-{flag[2:]}" if is_switch else flag,
+        metavar=None if is_switch else option.accepts.replace(" ", ""),
+        help=f"{option.help}  [default: {option.default}]".strip(),
+        callback=keep,
+        expose_value=False,
+    )
+    annotation = Annotated[bool | None, declared] if is_switch else Annotated[str | None, declared]
+    return inspect.Parameter(
+        f"own_{option.name}", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+    )

@@ -1,0 +1,131 @@
+"""What becomes of a result: the table on the screen, and the files that were asked for."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Annotated, Any
+
+import attrs
+from typer import Option
+
+import multiscale as ms
+from multiscale.cli.flags import AsJson, Truth
+from multiscale.cli.outputs import SAVED, Pictures, check_files, check_suffixes, suffix, written
+from multiscale.cli.printing import print_json, print_text
+
+REPORT = ".html"
+AGAINST_TRUTH = ("level", "truth_level", "nmi", "ami", "ari")
+
+
+@attrs.frozen(kw_only=True)
+class Presenting:
+    """What to print of a result, and where to write it."""
+
+    output: Annotated[
+        list[str] | None,
+        Option(
+            "--output",
+            "-o",
+            metavar="PATH",
+            help="Write the members as .csv, .tsv, .xlsx, .gmt, .graphml or .json, the report as "
+            ".html, or the whole result as .msr. May be repeated.",
+        ),
+    ] = None
+    members: Annotated[bool, Option("--members", help="Print each community's members.")] = False
+    candidates: Annotated[
+        bool, Option("--candidates", help="Print every plateau, and why it was kept or dropped.")
+    ] = False
+    truth: Truth = None
+    as_json: AsJson = False
+    save: Annotated[
+        str | None, Option(metavar="PATH", help="Save the whole result, for select and report.")
+    ] = None
+
+    def check(
+        self, pictures: Pictures, *, inputs: Iterable[str | None], checkpoint: str | None = None
+    ) -> None:
+        """Refuse, before any work, an output that could not or must not be written."""
+        if self.output:
+            from multiscale.io.export import SUFFIXES
+
+            check_suffixes(self.output, (*SUFFIXES, REPORT, SAVED))
+        pictures.check()
+        check_files([*self._paths(pictures), checkpoint], [*inputs, *(self.truth or ())])
+
+    def present(self, result: "ms.Result", truth: list[Any] | None, pictures: Pictures) -> None:
+        """Write the files, then print. A closed pipe so costs no file."""
+        self._write(result, truth, pictures)
+        fit = None if truth is None else _fit(result, truth)
+        if self.as_json:
+            print_json(result.to_dict() | ({} if fit is None else {"truth": fit}))
+            return
+        print_text(
+            result.table(candidates=self.candidates).text(),
+            "" if fit is None else _fit_as_text(fit),
+            *(_members(result) if self.members else ()),
+            written(self._paths(pictures)) or self._hint(result),
+        )
+
+    def _paths(self, pictures: Pictures) -> list[str | None]:
+        return [self.save, *(self.output or ()), *pictures.paths]
+
+    def _write(self, result: "ms.Result", truth: list[Any] | None, pictures: Pictures) -> None:
+        # The whole result comes first: should another file fail, the sweep is not lost.
+        if self.save is not None:
+            result.save(self.save)
+        for path in sorted(self.output or (), key=lambda each: suffix(each) != SAVED):
+            if suffix(path) == SAVED:
+                result.save(path)
+            elif suffix(path) == REPORT:
+                ms.write_report(result, path, truth=truth)
+            else:
+                result.export(path)
+        pictures.write(result, truth=truth)
+
+    def _hint(self, result: "ms.Result") -> str:
+        if result.levels and not self.members:
+            return "For the members by name, add --members, -o levels.csv or -o report.html."
+        if not result.levels and result.candidates and not self.candidates:
+            return "To see why each plateau was dropped, add --candidates."
+        return ""
+
+
+def known_levels(
+    truth: list[str] | None, nodes: Sequence[Hashable], network: "ms.Network | None"
+) -> list[Any] | None:
+    """Return the levels in the files and attributes that --truth names, each by node name."""
+    if not truth:
+        return None
+    from multiscale.io.labels import align_truth
+
+    attributes = {} if network is None else network.attributes
+    return [
+        {node: label for node, label in zip(nodes, labels.tolist(), strict=True) if label >= 0}
+        for source in truth
+        for labels in align_truth(source, nodes, attributes)
+    ]
+
+
+def _fit(result: "ms.Result", truth: list[Any]) -> dict[str, Any]:
+    """Return each level's agreement with the nearest known one, and the score of them all."""
+    levels = []
+    for number, level in enumerate(result.levels, 1):
+        nearest = max(range(len(truth)), key=lambda at: ms.score(level, truth[at], "ari"))
+        scores = [ms.score(level, truth[nearest], metric) for metric in AGAINST_TRUTH[2:]]
+        levels.append(dict(zip(AGAINST_TRUTH, [number, nearest + 1, *scores], strict=True)))
+    score = ms.score_levels(result, truth)
+    return {"levels": levels, "precision": score.precision, "recall": score.recall, "f1": score.f1}
+
+
+def _fit_as_text(fit: dict[str, Any]) -> str:
+    from multiscale.api.tables import Table
+
+    whole = "Against the truth: level precision {precision:.3g}, recall {recall:.3g}, F1 {f1:.3g}"
+    rows = [row.values() for row in fit["levels"]]
+    return Table(["level", "truth", "NMI", "AMI", "ARI"], rows, [whole.format(**fit)]).text()
+
+
+def _members(result: "ms.Result") -> Iterable[str]:
+    for number, level in enumerate(result.levels, 1):
+        yield "\n".join(
+            f"level {number}, community {label}: {ms.Complex(members).listing()}"
+            for label, members in enumerate(level.partition.communities())
+        )

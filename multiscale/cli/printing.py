@@ -1,0 +1,22 @@
+"""What the command prints: answers on stdout, and trouble on stderr."""
+
+import json
+import sys
+from typing import Any
+
+
+def print_text(*parts: object) -> None:
+    """Print the parts that are not empty, with a blank line between them."""
+    print("\n\n".join(filter(None, map(str, parts))), flush=True)
+
+
+def print_json(data: Any) -> None:
+    """Print strict JSON in ASCII. NaN and the infinities become null."""
+    import msgspec
+
+    print(json.dumps(msgspec.json.decode(msgspec.json.encode(data))), flush=True)
+
+
+def warn(message: str) -> None:
+    """Print a message on stderr."""
+    print(message, file=sys.stderr, flush=True)
