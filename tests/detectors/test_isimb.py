@@ -4,11 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import cut_tree, linkage
+from scipy.sparse import block_diag
 from scipy.sparse.csgraph import shortest_path
 from scipy.spatial.distance import squareform
 
 import multiscale as ms
-from multiscale_methods.detectors.isimb_similarity import Similarity
+from multiscale_methods.detectors.isimb_similarity import similarity_of
 
 ALPHAS = [0.01, 0.3, 0.7, 0.9, 0.97, 0.995, 0.9999]
 
@@ -54,9 +55,25 @@ def tie_free(n, seed):
     "network", [tie_free(30, 0), tie_free(97, 1), tie_free(300, 2), from_graph(nx.path_graph(300))]
 )
 def test_similarity_is_the_closed_form(network):
-    similarity = Similarity(network.adjacency)
+    similarity = similarity_of(network.adjacency)
     for alpha in ALPHAS:
         assert np.abs(np.tril(similarity.at(alpha) - closed_form(network, alpha))).max() < 1e-8
+
+
+@pytest.mark.parametrize("faint", [1e-9, 1e-12, 1e-30, 1e-300])
+def test_nodes_with_faint_edges_cost_no_accuracy(faint):
+    sources, targets, weights = tie_free(150, 1).edges()
+    weights = weights * np.where(np.isin([sources, targets], [5, 70, 71]).any(axis=0), faint, 1)
+    network = ms.Network.from_edges(range(150), sources, targets, weights)
+    error = similarity_of(network.adjacency).at(0.9) - closed_form(network, 0.9)
+    assert np.abs(np.tril(error)).max() < 1e-8
+    assert partitions(network, [0.9]) == [plain_partition(network, 0.9)]
+
+
+def test_a_component_may_have_its_own_unit_of_weight():
+    part = tie_free(120, 0).adjacency
+    one, other = (ms.Network.from_matrix(block_diag([part, part * unit])) for unit in (1, 1e-150))
+    assert partitions(one) == partitions(other)
 
 
 def test_similarity_is_the_limit_of_the_iteration():
@@ -65,7 +82,7 @@ def test_similarity_is_the_limit_of_the_iteration():
     propagated = closeness
     for _ in range(150):
         propagated = 0.2 * closeness + 0.8 * walk @ propagated
-    error = Similarity(network.adjacency).at(0.8) - (propagated + propagated.T) / 2
+    error = similarity_of(network.adjacency).at(0.8) - (propagated + propagated.T) / 2
     assert np.abs(np.tril(error)).max() < 1e-8
 
 

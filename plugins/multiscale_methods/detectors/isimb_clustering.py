@@ -14,7 +14,7 @@ from numba.extending import get_cython_function_address
 
 import multiscale as ms
 from multiscale.optimize import kernel
-from multiscale_methods.detectors.isimb_similarity import Similarity
+from multiscale_methods.detectors.isimb_similarity import similarity_of
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -42,7 +42,7 @@ class Components:
         adjacency = adjacency[self._order][:, self._order]
         bounds = np.append(0, np.cumsum(np.bincount(network.components)))
         self._blocks = [slice(first, end) for first, end in pairwise(bounds)]
-        self._similarities = [Similarity(adjacency[block, block]) for block in self._blocks]
+        self._similarities = [similarity_of(adjacency[block, block]) for block in self._blocks]
 
     def partition(self, scale: float, rng: np.random.Generator) -> Labels:
         labels = np.empty(len(self._order), np.int32)

@@ -24,10 +24,33 @@ ACCURACY = 1e-10
 # Shapes weaker than this reach that accuracy in float32, at half the time and memory.
 WEAK = 1e-3
 ROWS_AT_ONCE = 256
+# L divides by the roots of the strengths, which magnifies rounding if they span more than this.
+WIDEST_STRENGTHS = 1e10
 
 
-class Similarity:
-    """S = (P + Pᵀ) / 2, where P = (1 − α)·(I − αW)⁻¹·SPV."""
+def similarity_of(adjacency: csr_array) -> Spectral | Direct:
+    """Return S = (P + Pᵀ) / 2 as a function of α, where P = (1 − α)·(I − αW)⁻¹·SPV."""
+    strengths = adjacency.sum(axis=1)
+    is_graded = strengths.max() > WIDEST_STRENGTHS * strengths.min()
+    return Direct(adjacency) if is_graded else Spectral(adjacency)
+
+
+class Direct:
+    """The similarity by one linear solve for each α: slower, but accurate for any weights."""
+
+    def __init__(self, adjacency: csr_array) -> None:
+        self._walk = adjacency.toarray() / adjacency.sum(axis=1)[:, None]
+        self._closeness = _closeness(adjacency)
+
+    def at(self, alpha: float) -> Floats:
+        """Return S."""
+        system = np.eye(len(self._walk)) - alpha * self._walk
+        propagated = np.linalg.solve(system, self._closeness)
+        return (1 - alpha) / 2 * np.add(propagated, propagated.T, order="C")
+
+
+class Spectral:
+    """The similarity from the modes of the walk."""
 
     def __init__(self, adjacency: csr_array) -> None:
         gaps, left, right = _modes(adjacency)
@@ -59,11 +82,12 @@ def _response(alpha: float | Floats, gaps: Floats) -> Floats:
 
 def _modes(adjacency: csr_array) -> tuple[Floats, Floats, Floats]:
     """Return the gaps 1 − λ in rising order, L and R."""
+    adjacency = adjacency / adjacency.data.max()  # Keeps L and R within float32's range.
     roots = np.sqrt(adjacency.sum(axis=1))[:, None]
     negated, vectors = np.linalg.eigh(adjacency.toarray() / -roots / roots.T)
     gaps = np.maximum(1 + negated, 0)
     gaps[0] = 0
-    closeness = _closeness(adjacency.indptr.astype(np.int32), adjacency.indices.astype(np.int32))
+    closeness = _closeness(adjacency)
     closeness *= roots
     return gaps, vectors / roots, vectors.T @ closeness
 
@@ -87,6 +111,11 @@ def _terms(left: Floats, shapes: Floats, right: Floats) -> Floats:
     for shape, term in zip(shapes.astype(left.dtype), terms, strict=True):
         _fold((left * shape) @ right, term)
     return terms
+
+
+def _closeness(adjacency: csr_array) -> Floats:
+    """Return SPV."""
+    return _inverse_hops(adjacency.indptr.astype(np.int32), adjacency.indices.astype(np.int32))
 
 
 @kernel
@@ -113,8 +142,8 @@ def _add_terms(matrix: Floats, weights: Floats, strong: Floats, weak: Floats) ->
 
 
 @kernel
-def _closeness(starts: Labels, neighbours: Labels) -> Floats:
-    """Return SPV, 1 / hop distance, by a breadth-first search from every node."""
+def _inverse_hops(starts: Labels, neighbours: Labels) -> Floats:
+    """Return 1 / hop distance, by a breadth-first search from every node."""
     n = len(starts) - 1
     closeness = np.zeros((n, n))
     queue, hops = np.empty(n, np.int32), np.empty(n, np.int32)
