@@ -1,4 +1,5 @@
 from . import datasets as datasets
+from . import plot as plot
 from . import testing as testing
 from .api.comparison import Comparison as Comparison
 from .api.comparison import compare as compare

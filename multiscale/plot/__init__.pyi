@@ -1,0 +1,14 @@
+from .charts import complexes as complexes
+from .charts import finder_scores as finder_scores
+from .charts import sizes as sizes
+from .curves import nvi_matrix as nvi_matrix
+from .curves import sweep as sweep
+from .drawings import network as network
+from .figures import levels as levels
+from .figures import overview as overview
+from .figures import side_by_side as side_by_side
+from .flows import alluvial as alluvial
+from .saving import KINDS as KINDS
+from .saving import SUFFIXES as SUFFIXES
+from .saving import check_picture_path as check_picture_path
+from .saving import save_picture as save_picture

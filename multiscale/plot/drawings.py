@@ -1,0 +1,172 @@
+"""The network, coloured by a level: node by node, or by community where it is too large."""
+
+from collections.abc import Hashable, Sequence
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+from matplotlib.axes import Axes
+from matplotlib.collections import EllipseCollection, LineCollection
+from matplotlib.colors import to_rgba_array
+
+from multiscale.errors import MultiscaleError
+from multiscale.model.arrays import Floats, Integers
+from multiscale.model.network import Network, counted
+from multiscale.model.partition import Partition
+from multiscale.model.result import Level, ResultData
+from multiscale.plot import placement, style
+from multiscale.plot.placement import Points, as_pairs
+from multiscale.plot.subjects import as_result
+
+# Up to these sizes nodes are named, are placed freely, and are drawn at all.
+MOST_NAMED, MOST_FREE, MOST_NODES = 50, 120, 3000
+MOST_COMMUNITIES, MOST_EDGES, MOST_DISCS, MOST_DISC_LABELS = 700, 20_000, 120, 40
+# A vector file holds more lines than this as an image.
+MOST_VECTORS = 600
+SHAPES = "osD^v"
+
+
+def network(
+    result: ResultData, level: int | Level | None = None, *, ax: style.Canvas = None
+) -> Axes:
+    """Draw the network, with a colour and a shape for each community of a level.
+
+    Above 3,000 nodes or 700 communities, the largest communities are drawn as discs instead.
+    Nodes are placed by community, so the picture shows a level and is no evidence for it.
+
+    Parameters
+    ----------
+    result
+        What `multiscale.detect` or `multiscale.select` returned.
+    level
+        One of its levels, or that level's number, from 1. By default the most persistent.
+    ax
+        Where to draw.
+
+    Examples
+    --------
+    >>> import multiscale as ms
+    >>> from matplotlib.figure import Figure
+    >>> network(ms.detect(ms.datasets.h_network().network), 2, ax=Figure()).get_title("left")
+    'Level 2: 4 communities'
+    """
+    number = _level_number(as_result(result), level)
+    ax = style.axes_on(ax, (6, 6))
+    graph = result.network or Network.from_edges(result.nodes, [], [])
+    if number:
+        partition = result.levels[number - 1].partition
+        style.entitle(ax, f"Level {number}: {partition.n_communities:,} communities")
+    else:
+        partition = Partition(graph.components, graph.nodes)
+        style.entitle(ax, "The network, with no level")
+    if graph.n_nodes > MOST_NODES or partition.n_communities > MOST_COMMUNITIES:
+        if not number:
+            return style.explain(ax, "It is too large to draw node by node.")
+        _draw_communities(ax, graph, partition)
+        return ax
+    if graph.n_nodes <= MOST_FREE and graph.n_components == 1:
+        points = placement.spring_points(graph.adjacency, partition.labels)
+    else:
+        points = placement.grouped_points(graph.adjacency, partition.labels)
+    alone = partition.sizes[partition.labels] == 1
+    draw_nodes(ax, graph, points, np.where(alone | (not number), -1, partition.labels))
+    if result.network is None:
+        style.caption(ax, "The partitions came without a network, so there are no edges.")
+    return ax
+
+
+def draw_nodes(
+    ax: Axes, graph: Network, points: Points, labels: Integers, zoom: float = 1.0
+) -> None:
+    """Draw edges, and nodes in the colours of their labels. A label of −1 is grey."""
+    tails, heads, _ = graph.edges()
+    step = -(-len(tails) // MOST_EDGES) or 1
+    if step > 1:
+        style.caption(ax, f"One edge in {step} is drawn.")
+    tails, heads = tails[::step], heads[::step]
+    colours = to_rgba_array([style.colour_of(at) if at >= 0 else style.PALE for at in labels])
+    inside = (labels[tails] == labels[heads]) & (labels[tails] >= 0)
+    shades = np.where(inside[:, None], colours[tails], to_rgba_array(style.GREY))
+    shades[:, 3] = np.clip(12 / np.sqrt(len(tails) + 1), 0.1, 0.55) * np.where(inside, 1, 0.7)
+    _draw_lines(ax, points[tails], points[heads], shades, 0.9 if len(tails) < 300 else 0.5)
+    named = graph.n_nodes <= MOST_NAMED
+    fit_inside = named and all(len(str(node)) <= 2 for node in graph.nodes)
+    area = zoom * (190 if fit_inside else np.clip(9000 / graph.n_nodes, 5, 80))
+    shapes = np.maximum(labels, 0) // len(style.COLOURS) % len(SHAPES)
+    for shape in np.unique(shapes):
+        these = shapes == shape
+        ax.scatter(
+            *as_pairs(points[these]).T, s=area * (0.75 if SHAPES[shape] in "sD" else 1),
+            c=colours[these], marker=SHAPES[shape], edgecolors="white", linewidths=area**0.5 / 16,
+            zorder=3, rasterized=graph.n_nodes > MOST_VECTORS,
+        )  # fmt: skip
+    if named:
+        inks = [style.ink_on(tuple(colour)) for colour in colours] if fit_inside else None
+        _write_names(ax, graph.nodes, points, inks)
+    _frame(ax, points, (0.12 if named and not fit_inside else 0.05) * (np.abs(points).max() or 1))
+
+
+def _level_number(result: ResultData, level: int | Level | None) -> int:
+    """Return a level's number, or 0 where there is none to choose by default."""
+    levels = result.levels
+    if level is None:
+        return 1 + int(np.argmax([each.persistence for each in levels])) if levels else 0
+    if level in levels:
+        return 1 + levels.index(level)
+    if isinstance(level, Integral) and 1 <= int(level) <= len(levels):
+        return int(level)
+    asked = "That level is not this result's" if isinstance(level, Level) else f"No level {level!r}"
+    raise MultiscaleError(f"{asked}. It has {counted(len(levels), 'level')}, numbered from 1.")
+
+
+def _draw_communities(ax: Axes, graph: Network, partition: Partition) -> None:
+    sizes = partition.sizes[:MOST_DISCS]
+    radii = np.sqrt(sizes)
+    ties = placement.main_ties(graph.adjacency, partition.labels, len(sizes))
+    centres = placement.disc_centres(radii + 0.45 * radii.mean(), ties)
+    if (once := sp.triu(ties)).nnz:
+        widths = 0.3 + 3 * once.data / once.data.max()
+        _draw_lines(ax, centres[once.row], centres[once.col], (style.GREY, 0.4), widths)
+    colours = [style.colour_of(community) for community in range(len(sizes))]
+    discs = EllipseCollection(
+        2 * radii, 2 * radii, 0, units="xy", offsets=as_pairs(centres),
+        offset_transform=ax.transData, facecolors=colours, edgecolors="white", zorder=3,
+    )  # fmt: skip
+    ax.add_collection(discs)
+    roomy = min(MOST_DISC_LABELS, int((radii > 0.035 * np.abs(centres).max()).sum()))
+    _write_names(ax, range(roomy), centres[:roomy], [*map(style.ink_on, colours)])
+    _frame(ax, centres, 1.05 * radii)
+    text = "A disc is a community, by size. Lines are its heaviest ties."
+    if len(sizes) < partition.n_communities:
+        text += f"\nThese {len(sizes)} largest hold {sizes.sum() / graph.n_nodes:.1%} of the nodes."
+    style.caption(ax, text)
+
+
+def _draw_lines(
+    ax: Axes, starts: Points, ends: Points, colours: Any, widths: float | Floats
+) -> None:
+    lines = list(as_pairs(np.column_stack([starts, ends])))
+    many = len(lines) > MOST_VECTORS
+    ax.add_collection(LineCollection(lines, colors=colours, linewidths=widths, rasterized=many))
+
+
+def _write_names(
+    ax: Axes, names: Sequence[Hashable], points: Points, inks: list[str] | None
+) -> None:
+    """Write names on their points in these inks or, without inks, above them."""
+    for at, (name, point) in enumerate(zip(names, points, strict=True)):
+        ax.annotate(
+            style.short(name, 14), (point.real, point.imag), (0, 0 if inks else 8),
+            textcoords="offset points", ha="center", va="center_baseline", fontsize=7,
+            color=inks[at] if inks else style.INK, zorder=4, in_layout=False, **style.LITERAL,
+        )  # fmt: skip
+
+
+def _frame(ax: Axes, points: Points, margin: float | Floats) -> None:
+    """Show the smallest square that holds the points and their margins."""
+    pairs, margins = as_pairs(points), np.reshape(margin, (-1, 1))
+    low, high = (pairs - margins).min(axis=0), (pairs + margins).max(axis=0)
+    xlim, ylim = (low + high)[:, None] / 2 + np.array([-0.5, 0.5]) * (high - low).max()
+    ax.set(xlim=xlim, ylim=ylim, aspect="equal")
+    ax.set_axis_off()

@@ -1,0 +1,153 @@
+"""Pictures of several panels."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from multiscale.errors import MultiscaleError, unknown
+from multiscale.model.complex import ComplexesData
+from multiscale.model.result import ResultData
+from multiscale.model.sweep import SweepData
+from multiscale.plot import style
+from multiscale.plot.charts import complexes, finder_scores, sizes
+from multiscale.plot.curves import nvi_matrix, sweep, title_of
+from multiscale.plot.drawings import network
+from multiscale.plot.flows import alluvial
+from multiscale.plot.subjects import Compared, ComparedFinders, Known, as_result, sweep_and_levels
+
+WITHOUT_TRUTH: dict[str, Callable[..., Axes]] = {
+    "nvi": nvi_matrix,
+    "alluvial": alluvial,
+    "network": network,
+}
+
+
+def overview(subject: Any, *, truth: Any = None, ax: style.Canvas = None) -> Figure:
+    """Draw the main pictures of anything that the package returns.
+
+    Parameters
+    ----------
+    subject
+        A result gets its sweep, NVI matrix, alluvial view and network. A sweep gets the first
+        two. A comparison gets `side_by_side`, complexes `complexes`, and finders `finder_scores`.
+    truth
+        As in `sweep`.
+    ax
+        Where to draw.
+
+    Examples
+    --------
+    >>> import multiscale as ms
+    >>> from matplotlib.figure import Figure
+    >>> figure = overview(ms.detect(ms.datasets.h_network().network), ax=Figure())
+    >>> figure.axes[2].get_title("left")
+    'How communities merge'
+    """
+    if isinstance(subject, Compared | Mapping):
+        return side_by_side(subject, truth=truth, ax=ax)
+    if isinstance(subject, ComplexesData):
+        return complexes(subject, ax=ax)
+    if isinstance(subject, ComparedFinders):
+        return finder_scores(subject, ax=ax)
+    swept, found = sweep_and_levels(subject)
+    known = Known.of(truth, swept)
+    panels = style.panels_on(ax, 4 if found else 2, (6.2, 4.9))
+    sweep(subject, truth=known, ax=panels[0])
+    nvi_matrix(subject, ax=panels[1])
+    if found:
+        (alluvial if len(found) > 1 else sizes)(subject, ax=panels[2])
+        network(subject, ax=panels[3])
+    return style.figure_of(panels[0])
+
+
+def side_by_side(
+    methods: Compared | Mapping[str, ResultData | SweepData],
+    *,
+    kind: str = "sweep",
+    truth: Any = None,
+    ax: style.Canvas = None,
+) -> Figure:
+    """Draw one picture for each of several methods.
+
+    Parameters
+    ----------
+    methods
+        What `multiscale.compare` returned, or results by label.
+    kind
+        The picture: "sweep", "nvi", "alluvial" or "network".
+    truth
+        As in `sweep`. By default the comparison's own.
+    ax
+        Where to draw.
+
+    Examples
+    --------
+    >>> import multiscale as ms
+    >>> from matplotlib.figure import Figure
+    >>> comparison = ms.compare(ms.datasets.h_network().network, ["rb", "cpm"])
+    >>> side_by_side(comparison, ax=Figure()).axes[1].get_title("left")
+    'cpm: 2 levels'
+    """
+    if kind != "sweep" and kind not in WITHOUT_TRUTH:
+        raise unknown("kind of picture", kind, ["sweep", *WITHOUT_TRUTH])
+    if isinstance(methods, Compared):
+        methods, truth = methods.results, Known(methods.truth or ()) if truth is None else truth
+    if not isinstance(methods, Mapping) or not methods:
+        raise MultiscaleError("`side_by_side` takes a comparison, or results by their labels.")
+    panels = style.panels_on(ax, len(methods), (5.8, 3.7 if kind == "sweep" else 4.8))
+    legends = {}
+    for (label, result), panel in zip(methods.items(), panels, strict=True):
+        if kind == "sweep":
+            style.entitle(sweep(result, truth=truth, ax=panel), title_of(result, label))
+        else:
+            title = WITHOUT_TRUTH[kind](result, ax=panel).get_title("left")
+            style.entitle(panel, f"{style.short(label, 28)} · {title}")
+        if legend := panel.get_legend():
+            legend.set_visible(False)
+            legends[tuple(text.get_text() for text in legend.get_texts())] = legend
+    # Of legends that say the same, the last is enough.
+    for legend in legends.values():
+        legend.set_visible(True)
+    return style.figure_of(panels[0])
+
+
+def levels(result: ResultData, *, ax: style.Canvas = None) -> Figure:
+    """Draw the `network` once for each level.
+
+    Parameters
+    ----------
+    result
+        What `multiscale.detect` or `multiscale.select` returned.
+    ax
+        Where to draw.
+
+    Examples
+    --------
+    >>> import multiscale as ms
+    >>> from matplotlib.figure import Figure
+    >>> len(levels(ms.detect(ms.datasets.h_network().network), ax=Figure()).axes)
+    2
+    """
+    shown = as_result(result).levels or [None]
+    panels = style.panels_on(ax, len(shown), (5.5, 5.7), columns=2 if len(shown) == 4 else 3)
+    for level, panel in zip(shown, panels, strict=True):
+        network(result, level, ax=panel)
+    return style.figure_of(panels[0])
+
+
+def draw_kind(subject: Any, kind: str, truth: Any, figure: Figure) -> None:
+    """Draw one of the kinds that `save_picture` offers."""
+    if kind == "overview":
+        overview(subject, truth=truth, ax=figure)
+    elif isinstance(subject, ComplexesData | ComparedFinders):
+        raise MultiscaleError(f"Complexes have no {kind} picture. Ask for the overview.")
+    elif isinstance(subject, Compared | Mapping):
+        side_by_side(subject, kind=kind, truth=truth, ax=figure)
+    elif kind == "sweep":
+        sweep(subject, truth=truth, ax=figure)
+    elif kind == "network":
+        levels(subject, ax=figure)
+    else:
+        WITHOUT_TRUTH[kind](subject, ax=figure)

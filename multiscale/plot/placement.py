@@ -1,0 +1,81 @@
+"""Where to draw nodes and communities. Points are complex numbers, and nothing is random."""
+
+import igraph
+import numpy as np
+import scipy.sparse as sp
+from numpy.typing import NDArray
+
+from multiscale.model.arrays import Floats, Integers, Sparse
+
+Points = NDArray[np.complex128]
+
+GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
+# An edge between communities is drawn this many times as long as one inside.
+STRETCH = 1.8
+TIES_PER_COMMUNITY = 3
+GATHERING_STEPS, SETTLING_STEPS = 70, 50
+
+
+def spring_points(adjacency: Sparse, labels: Integers | None = None) -> Points:
+    """Place nodes in the unit circle by Kamada and Kawai's method, with communities held apart."""
+    n = adjacency.shape[0]
+    start = np.sqrt(np.arange(n) + 0.5) * np.exp(1j * GOLDEN_ANGLE * np.arange(n))
+    if n > 2 and adjacency.nnz:
+        tails, heads = sp.triu(abs(adjacency) + abs(adjacency.T)).nonzero()
+        lengths = None if labels is None else np.where(labels[tails] == labels[heads], 1, STRETCH)
+        layout = igraph.Graph(n, np.column_stack([tails, heads]).tolist()).layout_kamada_kawai(
+            seed=as_pairs(start).tolist(), weights=lengths, maxiter=min(50 * n, 20_000)
+        )
+        start = np.array(layout.coords) @ np.array([1, 1j])
+    centred = start - start.mean()
+    return np.asarray(centred / (np.abs(centred).max() or 1))
+
+
+def grouped_points(adjacency: Sparse, labels: Integers) -> Points:
+    """Give each community a disc, in which each of its nodes has about a unit circle of room."""
+    radii = np.sqrt(np.bincount(labels))
+    centres = disc_centres(radii * 1.12 + 0.8, main_ties(adjacency, labels, len(radii)))
+    points = centres[labels]
+    for community in np.flatnonzero(radii > 1):
+        members = np.flatnonzero(labels == community)
+        inside = spring_points(adjacency[members][:, members])
+        if len(members) > 8:
+            # Spread the nodes evenly over the disc, or a dense core is one blot.
+            ranks = np.argsort(np.argsort(np.abs(inside)))
+            inside = np.sqrt((ranks + 0.5) / len(members)) * np.exp(1j * np.angle(inside))
+        points[members] += inside * (radii[community] - 0.5)
+    return points
+
+
+def main_ties(adjacency: Sparse, labels: Integers, count: int) -> Sparse:
+    """Return the weight between the first `count` communities, keeping each one's heaviest ties."""
+    nodes = np.flatnonzero(labels < count)
+    members = sp.csr_array((np.ones(len(nodes)), (nodes, labels[nodes])), (len(labels), count))
+    weights = (members.T @ adjacency @ members).toarray()
+    weights = np.maximum(weights + weights.T, 0)
+    np.fill_diagonal(weights, 0)
+    heaviest = np.zeros(weights.shape, bool)
+    np.put_along_axis(heaviest, np.argsort(-weights)[:, :TIES_PER_COMMUNITY], True, axis=1)
+    return sp.csr_array(weights * (heaviest | heaviest.T))
+
+
+def disc_centres(radii: Floats, ties: Sparse) -> Points:
+    """Pack discs closely, with tied ones near each other."""
+    centres = spring_points(ties) * 1.6 * np.linalg.norm(radii)
+    # A nudge parts discs that have the same ties, and so the same place.
+    centres += 0.01 * radii * np.exp(1j * GOLDEN_ANGLE * np.arange(len(radii)))
+    reach = radii[:, None] + radii
+    yielding = radii**2 / (radii[:, None] ** 2 + radii**2)
+    for step in range(GATHERING_STEPS + SETTLING_STEPS):
+        centres *= 0.985 if step < GATHERING_STEPS else 1
+        apart = centres[:, None] - centres
+        squared = apart.real**2 + apart.imag**2
+        one, other = np.nonzero((squared < reach**2) & (squared > 0))
+        excess = reach[one, other] / np.sqrt(squared[one, other]) - 1
+        np.add.at(centres, one, apart[one, other] * excess * yielding[one, other])
+    return centres
+
+
+def as_pairs(points: Points) -> Floats:
+    """Return points with x and y along a new last axis."""
+    return np.stack([points.real, points.imag], axis=-1)

@@ -1,0 +1,65 @@
+"""What a picture can be of."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol, runtime_checkable
+
+import attrs
+
+from multiscale.errors import MultiscaleError
+from multiscale.model.arrays import Integers
+from multiscale.model.result import Level, ResultData
+from multiscale.model.sweep import SweepData
+
+
+@runtime_checkable
+class Compared(Protocol):
+    """Results by label, and the truth that they were compared with."""
+
+    @property
+    def results(self) -> Mapping[str, ResultData]: ...
+
+    @property
+    def truth(self) -> Sequence[Integers] | None: ...
+
+
+@runtime_checkable
+class ComparedFinders(Protocol):
+    """Rows that each have a `method` and its `scores`, which may be None."""
+
+    @property
+    def rows(self) -> Sequence[Any]: ...
+
+
+@attrs.frozen(eq=False)
+class Known:
+    """Known levels, as labels in node order with −1 for a node that has none."""
+
+    levels: Sequence[Integers] = ()
+
+    @classmethod
+    def of(cls, truth: Any, sweep: SweepData) -> "Known":
+        """Match a truth, in any form that users give it, to the nodes of a sweep."""
+        if truth is None or isinstance(truth, Known):
+            return truth or cls()
+        from multiscale.io.labels import align_truth
+
+        attributes = sweep.network.attributes if sweep.network else {}
+        return cls(align_truth(truth, sweep.nodes, attributes))
+
+
+def sweep_and_levels(subject: object) -> tuple[SweepData, list[Level]]:
+    """Return a result's sweep and levels, or a bare sweep with none."""
+    if isinstance(subject, SweepData):
+        return subject, []
+    result = as_result(subject)
+    return result.sweep, result.levels
+
+
+def as_result(subject: object) -> ResultData:
+    """Return a result, or refuse anything else."""
+    if isinstance(subject, ResultData):
+        return subject
+    raise MultiscaleError(
+        f"This picture shows a result, not a {type(subject).__name__}. Pass what `detect` or "
+        "`select` returned, or one method of a comparison, such as comparison['rb']."
+    )

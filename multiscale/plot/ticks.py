@@ -1,0 +1,70 @@
+"""A sweep's scales as an axis of a picture, which runs from fine to coarse for every method."""
+
+import math
+
+import numpy as np
+from matplotlib.axis import Axis
+
+from multiscale.model.arrays import Floats
+from multiscale.model.sweep import SweepData
+from multiscale.plot.style import LITERAL, short
+
+MOST_TICKS = 6
+# Between fewer scales than this, a round value's place cannot be interpolated.
+DENSE = 15
+
+
+def borders(positions: Floats) -> Floats:
+    """Return the borders of the stretches of axis that the positions stand for."""
+    if len(positions) == 1:
+        return np.asarray(positions[0] + np.array([-0.5, 0.5]))
+    padded = np.pad(positions, 1, mode="reflect", reflect_type="odd")
+    return np.asarray((padded[:-1] + padded[1:]) / 2)
+
+
+def label_scales(axis: Axis, sweep: SweepData) -> None:
+    """Mark an axis of positions with scales in the method's own unit."""
+    scales = _round_scales(sweep) if len(sweep) >= DENSE else _own_scales(sweep)
+    order = np.argsort(sweep.scales)
+    places = np.interp(scales, sweep.scales[order], sweep.positions[order])
+    axis.set_ticks(places, _distinct_labels(scales))
+    axis.set_label_text(f"{short(sweep.parameter, 30)}  (fine → coarse)", **LITERAL)
+
+
+def _own_scales(sweep: SweepData) -> list[float]:
+    room = np.ptp(sweep.positions) / (MOST_TICKS + 2)
+    shown = [0]
+    for index in range(1, len(sweep)):
+        if sweep.positions[index] - sweep.positions[shown[-1]] >= room:
+            shown.append(index)
+    return [float(sweep.scales[index]) for index in shown]
+
+
+def _round_scales(sweep: SweepData) -> list[float]:
+    centres, step = np.linspace(*sweep.positions[[0, -1]], MOST_TICKS, retstep=True)
+    windows = centres[:, None] + np.array([-0.25, 0.25]) * step
+    return [_roundest(*sorted(ends)) for ends in np.interp(windows, sweep.positions, sweep.scales)]
+
+
+def _roundest(low: float, high: float) -> float:
+    """Return the number in a range that has the fewest digits."""
+    top = math.ceil(math.log10(max(abs(low), abs(high))))
+    for exponent in range(top, top - 16, -1):
+        for multiple in (10, 5, 2):
+            unit = multiple * 10.0 ** (exponent - 1)
+            if low <= (value := round((low + high) / 2 / unit) * unit) <= high:
+                return value
+    return low
+
+
+def _distinct_labels(scales: list[float]) -> list[str]:
+    """Write the scales with enough digits that 0.9995 is not taken for 1, or for 0.9999."""
+    room = np.diff(np.unique(scales)).min(initial=np.inf) / 20
+    return [
+        next(
+            f"{float(text):.12g}"
+            for text in (f"{scale:.{digits}g}" for digits in range(3, 18))
+            if abs(float(text) - scale) <= room
+        )
+        for scale in scales
+    ]
