@@ -27,9 +27,7 @@ class Scoring:
 
     matches: Annotated[
         str | None,
-        Option(
-            metavar="PATH", help="Write each prediction's best match: .csv, .tsv, .xlsx, .json."
-        ),
+        Option(metavar="PATH", help="Write each prediction's best match, as a table or .json."),
     ] = None
     evaluator: Annotated[
         list[str] | None,

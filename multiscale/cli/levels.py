@@ -165,9 +165,9 @@ def report(
 
 
 def _sweep_in(file: str, **options: Any) -> Any:
-    from multiscale.io.saved import is_saved
+    from multiscale.io.saved import is_saved_result
 
-    if not is_saved(file):
+    if not is_saved_result(file):
         return ms.Sweep.from_labels(file, **options)
     if needless := [f"--{name}" for name, value in options.items() if value is not None]:
         raise ms.MultiscaleError(

@@ -8,6 +8,7 @@ import attrs
 from typer import Option
 
 import multiscale as ms
+from multiscale.cli.printing import as_json_text
 
 SAVED = ".msr"
 
@@ -86,13 +87,11 @@ def check_tables(paths: Iterable[str | None]) -> None:
 
 def write_table(path: str, frame: Callable[[], Any], data: Callable[[], Any]) -> None:
     """Write the `data` as JSON, or the `frame` as a table, by the path's suffix."""
-    import msgspec
-
     from multiscale.io import output
 
     if suffix(path) == ".json":
         with output.atomic(path) as draft:
-            draft.write_bytes(msgspec.json.encode(data()) + b"\n")
+            draft.write_text(as_json_text(data()) + "\n")
     else:
         output.write_table(frame(), path)
 

@@ -106,13 +106,12 @@ def known_levels(
 
 def _fit(result: "ms.Result", truth: list[Any]) -> dict[str, Any]:
     """Return each level's agreement with the nearest known one, and the score of them all."""
-    levels = []
-    for number, level in enumerate(result.levels, 1):
-        nearest = max(range(len(truth)), key=lambda at: ms.score(level, truth[at], "ari"))
-        scores = [ms.score(level, truth[nearest], metric) for metric in AGAINST_TRUTH[2:]]
-        levels.append(dict(zip(AGAINST_TRUTH, [number, nearest + 1, *scores], strict=True)))
-    score = ms.score_levels(result, truth)
-    return {"levels": levels, "precision": score.precision, "recall": score.recall, "f1": score.f1}
+    from multiscale.io.labels import align_truth
+
+    network = result.network or ms.Network.from_edges(result.nodes, [], [])
+    rows = ms.Comparison(network, {"": result}, align_truth(truth, result.nodes, {}), {}).records()
+    levels = [{key: row[key] for key in AGAINST_TRUTH} for row in rows if row["level"]]
+    return {"levels": levels} | {key: rows[0][key] for key in ("precision", "recall", "f1")}
 
 
 def _fit_as_text(fit: dict[str, Any]) -> str:

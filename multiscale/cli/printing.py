@@ -11,10 +11,15 @@ def print_text(*parts: object) -> None:
 
 
 def print_json(data: Any) -> None:
-    """Print strict JSON in ASCII. NaN and the infinities become null."""
+    """Print data as one line of JSON."""
+    print(as_json_text(data), flush=True)
+
+
+def as_json_text(data: Any) -> str:
+    """Return strict JSON in ASCII. NaN and the infinities become null."""
     import msgspec
 
-    print(json.dumps(msgspec.json.decode(msgspec.json.encode(data))), flush=True)
+    return json.dumps(msgspec.json.decode(msgspec.json.encode(data)))
 
 
 def warn(message: str) -> None:
