@@ -77,7 +77,7 @@ print(json.dumps({
     "levels": [[level.n_communities for level in result.levels] for result in results],
     "compared": str(compared),
     "complexes": [len(each) for each in found],
-    "coverage": ms.evaluate(found, ms.read_complexes("reference.txt"))["coverage"],
+    "coverage": ms.evaluate(found, ms.read_complexes("reference.txt"))["covered"],
     "errors": [error.plugin for error in ms.plugins().errors],
 }))
 """
@@ -91,6 +91,26 @@ print(json.dumps({
         "coverage": 1,
         "errors": ["broken"],
     }
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("plugins", ["paris", "prior", "my-methods", "rand", "coverage", "no_such_library"]),
+        ("detect edges.txt --method paris --prior uniform", ['"prior": "uniform"', "p35"]),
+        (
+            "detect edges.txt --method louvain --max-level 5 --metric rand --tries 2 --workers 1",
+            ['"max_level": 5', "p35"],
+        ),
+        (
+            "complexes edges.txt --method trusses --k 5 --reference reference.txt",
+            ['"k": 5', '"covered": 1.0'],
+        ),
+    ],
+)
+def test_they_work_through_the_command(run, command, expected):
+    printed = json.dumps(json.loads(run("-m", "multiscale", *command.split(), "--json")))
+    assert [text for text in expected if text not in printed] == []
 
 
 @pytest.mark.parametrize("prior", ["degree", "uniform"])
