@@ -7,11 +7,11 @@ import markov_clustering
 import networkx as nx
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import multiscale as ms
-from multiscale_methods.finders import cmc, mcl
+from multiscale_methods.finders import cfinder, cmc, mcl
 
 graphs = st.builds(
     nx.gnp_random_graph, st.integers(4, 22), st.floats(0.15, 0.7), seed=st.integers(0, 10_000)
@@ -69,6 +69,13 @@ def test_too_many_cliques_are_refused(method):
     graph = nx.complete_multipartite_graph(*[3] * 30)  # 3**30 maximal cliques
     with pytest.raises(ms.MultiscaleError, match=r"more than 1,000 maximal cliques.*max_cliques"):
         ms.find_complexes(graph, method, max_cliques=1000)
+
+
+def test_cfinder_refuses_cliques_that_overlap_too_much(monkeypatch):
+    monkeypatch.setattr(cfinder, "STEPS_PER_CLIQUE", 10)
+    graph = nx.complete_multipartite_graph(*[3] * 6)
+    with pytest.raises(ms.MultiscaleError, match="729 maximal cliques overlap too much"):
+        ms.find_complexes(graph, "cfinder", k=6, max_cliques=729)
 
 
 def test_adjust_cd_worked_out():
@@ -133,6 +140,7 @@ def plain_cmc(graph, overlap, merge):
     return sorted(map(sorted, groups))
 
 
+@example(nx.gnp_random_graph(120, 0.12, seed=1), 0.5, 0.3)  # more cliques than one block
 @given(graphs, st.sampled_from([0.3, 0.5, 0.7]), st.sampled_from([0.15, 0.25, 0.4]))
 def test_cmc_equals_a_plain_transcription(graph, overlap, merge):
     weights = np.random.default_rng(0).uniform(0.1, 1, len(graph.edges))

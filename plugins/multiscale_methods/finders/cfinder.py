@@ -7,6 +7,9 @@ import multiscale as ms
 from multiscale.optimize import kernel
 from multiscale_methods.finders.graphs import Array, Rows, maximal_cliques, named
 
+# The search gives up after this many steps for each clique that the limit allows.
+STEPS_PER_CLIQUE = 10_000
+
 
 def find(
     network: ms.Network, *, k: int, min_weight: float | None, max_cliques: int
@@ -17,7 +20,13 @@ def find(
         adjacency.data[adjacency.data < min_weight] = 0
         adjacency.eliminate_zeros()
     cliques = maximal_cliques(adjacency, k, max_cliques, "cfinder")
-    labels = _percolate(Rows.of(cliques), Rows.of(cliques.T), k)
+    labels = _percolate(Rows.of(cliques), Rows.of(cliques.T), k, STEPS_PER_CLIQUE * max_cliques)
+    if not labels.all():
+        raise ms.MultiscaleError(
+            f"cfinder: the network's {len(labels):,} maximal cliques overlap too much to compare "
+            f"in {STEPS_PER_CLIQUE:,} × max_cliques steps. Lower k, remove the weakest edges, or "
+            "raise the option max_cliques."
+        )
     clique, node = cliques.nonzero()
     unions = sp.coo_array(
         (np.ones(len(node), bool), (labels[clique] - 1, node)),
@@ -27,8 +36,11 @@ def find(
 
 
 @kernel
-def _percolate(cliques: Rows, index: Rows, k: int) -> Array:
-    """Label cliques from 1, breadth first. `index` lists each node's cliques, and is used up."""
+def _percolate(cliques: Rows, index: Rows, k: int, steps: int) -> Array:
+    """Label cliques from 1, breadth first; some stay 0 if `steps` run out.
+
+    `index` lists each node's cliques, and is used up.
+    """
     n = len(cliques.starts) - 1
     labels, queue = np.zeros(n, np.int32), np.empty(n, np.uint32)
     shared, touched = np.zeros(n, np.int32), np.empty(n + 1, np.uint32)
@@ -46,6 +58,7 @@ def _percolate(cliques: Rows, index: Rows, k: int) -> Array:
             for node in cliques.columns[cliques.starts[clique] : cliques.starts[clique + 1]]:
                 # Cliques that were reached leave the index, so that later searches are short.
                 kept = index.starts[node]
+                steps -= ends[node] - kept
                 for other in index.columns[kept : ends[node]]:
                     if labels[other]:
                         continue
@@ -59,4 +72,6 @@ def _percolate(cliques: Rows, index: Rows, k: int) -> Array:
                 ends[node] = kept
             for other in touched[:n_touched]:
                 shared[other] = 0
+            if steps < 0:
+                return labels
     return labels

@@ -1,6 +1,6 @@
 """CMC (Liu, Wong and Chua 2009): AdjustCD scoring, and the clustering of its version 2 program."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,6 +9,19 @@ from multiscale.optimize import kernel
 from multiscale_methods.finders.graphs import Array, Rows, maximal_cliques, membership, named
 from multiscale_methods.finders.sums import densities, weight_to_common_neighbours
 from multiscale_methods.finders.weights import Confidences
+
+# Groups are scanned in blocks of this many, and a block that nothing overlaps is skipped.
+BLOCK = 256
+
+
+class Growing(NamedTuple):
+    """The group that is absorbing others."""
+
+    member: Array
+    link: Array  # each node's weight to the group
+    shared: Array  # each other group's overlap with it
+    touched: Array  # whether any group of a block overlaps it
+    nodes: Array  # its members, as they joined
 
 
 def find(
@@ -61,6 +74,14 @@ def _merge_pass(
     n_groups, n_nodes = len(groups.starts) - 1, len(graph.starts) - 1
     absorbed, covered = np.zeros(n_groups, np.uint8), np.zeros(n_nodes, np.uint8)
     recorded = np.zeros(n_groups, np.int32)
+    growing = Growing(
+        np.zeros(n_nodes, np.uint8),
+        np.zeros(n_nodes),
+        np.zeros(n_groups, np.int32),
+        np.zeros(n_groups // BLOCK + 1, np.uint8),
+        np.empty(n_nodes, np.int64),
+    )
+    shared = growing.shared
     survivors, enlarged = [], False
     for first in range(n_groups):
         own = groups.columns[groups.starts[first] : groups.starts[first + 1]]
@@ -69,47 +90,58 @@ def _merge_pass(
             uncovered += covered[node] == 0
         if absorbed[first] or (recorded[first] / len(own) >= overlap_at and uncovered <= 1):
             continue
-        # The growing group: its members, each node's weight to it, each group's overlap with it.
-        member, link = np.zeros(n_nodes, np.uint8), np.zeros(n_nodes)
-        shared = np.zeros(n_groups, np.int32)
-        size = _join(graph, index, own, member, link, shared)
-        for later in range(first + 1, n_groups):
-            if shared[later] == 0 or absorbed[later]:
+        size = _join(graph, index, growing, 0, own)
+        for block in range(first // BLOCK, len(growing.touched)):
+            if not growing.touched[block]:
                 continue
-            other = groups.columns[groups.starts[later] : groups.starts[later + 1]]
-            if (
-                shared[later] / len(other) >= overlap_at
-                and _interconnectivity(graph, member, link, size, other, shared[later]) >= merge_at
-            ):
-                size += _join(graph, index, other, member, link, shared)
-                absorbed[later] = 1
-            else:
-                recorded[later] = max(recorded[later], shared[later])
-        survivors.append(member.nonzero()[0])
+            for later in range(max(first + 1, block * BLOCK), min(n_groups, (block + 1) * BLOCK)):
+                if shared[later] == 0 or absorbed[later]:
+                    continue
+                other = groups.columns[groups.starts[later] : groups.starts[later + 1]]
+                if (
+                    shared[later] / len(other) >= overlap_at
+                    and _interconnectivity(graph, growing, size, other, shared[later]) >= merge_at
+                ):
+                    size = _join(graph, index, growing, size, other)
+                    absorbed[later] = 1
+                else:
+                    recorded[later] = max(recorded[later], shared[later])
+        survivors.append(growing.nodes[:size].copy())
+        enlarged |= size > len(own)
         for node in survivors[-1]:
             covered[node] = 1
-        enlarged |= size > len(own)
+            _leave(graph, index, growing, node)
     return survivors, enlarged
 
 
 @kernel
-def _join(graph: Rows, index: Rows, nodes: Array, member: Array, link: Array, shared: Array) -> int:
-    """Add nodes to the growing group, and return how many of them are new."""
-    added = 0
+def _join(graph: Rows, index: Rows, growing: Growing, size: int, nodes: Array) -> int:
+    """Add nodes to the growing group, and return its new size."""
     for node in nodes:
-        if not member[node]:
-            member[node] = 1
-            added += 1
+        if not growing.member[node]:
+            growing.member[node], growing.nodes[size] = 1, node
+            size += 1
             for edge in range(graph.starts[node], graph.starts[node + 1]):
-                link[graph.columns[edge]] += graph.values[edge]
+                growing.link[graph.columns[edge]] += graph.values[edge]
             for group in index.columns[index.starts[node] : index.starts[node + 1]]:
-                shared[group] += 1
-    return added
+                growing.shared[group] += 1
+                growing.touched[group // BLOCK] = 1
+    return size
+
+
+@kernel
+def _leave(graph: Rows, index: Rows, growing: Growing, node: int) -> None:
+    """Reset all that a member changed, for the next group."""
+    growing.member[node] = 0
+    for edge in range(graph.starts[node], graph.starts[node + 1]):
+        growing.link[graph.columns[edge]] = 0
+    for group in index.columns[index.starts[node] : index.starts[node + 1]]:
+        growing.shared[group] = growing.touched[group // BLOCK] = 0
 
 
 @kernel
 def _interconnectivity(
-    graph: Rows, member: Array, link: Array, size: int, other: Array, shared: int
+    graph: Rows, growing: Growing, size: int, other: Array, shared: int
 ) -> float:
     """Return the geometric mean of the densities between each group and the rest of the other."""
     if shared == size:
@@ -118,9 +150,9 @@ def _interconnectivity(
         return 1.0
     from_rest_of_group = from_rest_of_other = 0.0
     for node in other:
-        from_rest_of_group += link[node]
-        if not member[node]:
-            from_rest_of_other += link[node]
+        from_rest_of_group += growing.link[node]
+        if not growing.member[node]:
+            from_rest_of_other += growing.link[node]
             continue
         # Both lists are sorted, so one walk finds the shared node's edges into `other`.
         edge, end = graph.starts[node], graph.starts[node + 1]

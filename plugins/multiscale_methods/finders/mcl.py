@@ -4,6 +4,7 @@ The package's own loop is not used. Its self-loops depend on the unit of the wei
 whole unpruned square of the matrix, and it is silent when the flow does not settle.
 """
 
+from itertools import pairwise
 from typing import Any
 
 import markov_clustering as steps
@@ -13,8 +14,8 @@ import scipy.sparse as sp
 import multiscale as ms
 from multiscale_methods.finders.graphs import named
 
-# Columns are expanded in blocks that can fill at most this many entries.
-BLOCK_ENTRIES = 20_000_000
+# Columns are expanded in blocks that can fill about this many entries.
+BLOCK_ENTRIES = 5_000_000
 
 
 def find(
@@ -56,10 +57,14 @@ def _walk(adjacency: Any) -> Any:
 
 
 def _iterate(flow: Any, expansion: int, inflation: float, pruning: float) -> Any:
-    width = max(1, BLOCK_ENTRIES // flow.shape[0])
+    n = flow.shape[0]
+    pattern, most_entries = flow.astype(bool), np.ones(n)
+    for _ in range(expansion):
+        most_entries = np.minimum(n, most_entries @ pattern)
+    firsts = np.unique(most_entries.cumsum() // BLOCK_ENTRIES, return_index=True)[1]
     blocks = []
-    for first in range(0, flow.shape[0], width):
-        block = flow[:, first : first + width]
+    for first, last in pairwise([*firsts, n]):
+        block = flow[:, first:last]
         for _ in range(expansion - 1):
             block = flow @ block
         blocks.append(_pruned(steps.inflate(block, inflation).tocsc(), pruning))
