@@ -5,6 +5,7 @@ from collections.abc import Callable
 import attrs
 
 from multiscale.model.arrays import Labels
+from multiscale.model.contingency import Contingency
 from multiscale.model.network import Network
 from multiscale.model.partition import Partition
 from multiscale.model.result import Candidate
@@ -22,6 +23,8 @@ FIRST_THRESHOLD, LATER_THRESHOLD = 0.01, 0.05
 FEW_COMMUNITIES = 5
 # A plateau is ragged if it is weaker than the first, and no partition in it lasts for the second.
 RAGGED_STRENGTH, RAGGED_WIDTH = 1.0, 0.5
+# Sharpening that ends at a lower ARI than this has left the plateau, and is undone.
+LEAST_LIKENESS = 0.7
 
 
 @attrs.define(eq=False)
@@ -59,11 +62,19 @@ class Hierarchy:
         elif trial not in self.accepted and not trial.objection:
             self.accepted.append(trial)
 
+    def review(self) -> None:
+        """Judge each level again, weakest first, until all stand given the others."""
+        count = 0
+        while count != len(self.accepted):
+            count = len(self.accepted)
+            for trial in sorted(self.accepted, key=lambda each: each.plateau.strength):
+                self.judge(trial)
+
     def _objection(self, trial: Trial) -> str | None:
         finer, coarser = self.neighbours(trial)
         for other in filter(None, (finer, coarser)):
             if self.measure(trial.partition.labels, other.partition.labels) <= TOLERANCE:
-                return f"nearly the same as the {other.partition.n_communities:,}-way level"
+                return "nearly the same as a neighbouring level"
         if self.tester is None:
             return None
         labels, parents = trial.partition.labels, coarser.partition.labels if coarser else None
@@ -74,10 +85,7 @@ class Hierarchy:
         trial.p_value = verdict.p_value
         if verdict.p_value <= trial.threshold:
             return None
-        given = [f"{each.partition.n_communities:,}-way" for each in (finer, coarser) if each]
-        context = (
-            f", given the {' and '.join(given)} level{'s' * (len(given) > 1)}" if given else ""
-        )
+        context = ", given the other levels" if finer or coarser else ""
         return f"no better than chance{context} (p above {trial.threshold:.2g})"
 
 
@@ -103,8 +111,13 @@ def default_rule(
                 _sharpen(sweep, sweep.network, trial, hierarchy.neighbours(trial)[1], seed)
 
     # A level accepted early may owe its significance to one that was accepted later.
-    for trial in hierarchy.accepted[::-1]:
-        hierarchy.judge(trial)
+    rejected = [trial for trial in hopeful if trial.objection]
+    hierarchy.review()
+    # And one that has now gone may have kept a better one out.
+    if len(hierarchy.accepted) + len(rejected) < len(hopeful):
+        for trial in rejected:
+            hierarchy.judge(trial)
+        hierarchy.review()
     trials.sort(key=lambda trial: trial.plateau.centre)
     return [_outcome(sweep, trial) for trial in trials]
 
@@ -126,7 +139,8 @@ def _sharpen(
 ) -> None:
     parents = coarser.partition.labels if coarser else network.components
     sharp = Partition(sharpen(network, trial.partition.labels, parents, seed), sweep.nodes)
-    if not triviality(sweep, sharp):
+    likeness = Contingency.between(sharp.labels, trial.partition.labels).ari()
+    if likeness >= LEAST_LIKENESS and not triviality(sweep, sharp):
         trial.partition = sharp
 
 

@@ -54,7 +54,7 @@ def find_plateaus(sweep: SweepData, distances: Distances) -> list[Plateau]:
         run, strength = measure(centre)
         taken[run] = True
         if len(run) > 1 or (len(sweep) < FEW_SCALES and sweep.network is not None):
-            middle = _middle_of_equals(distances, run, centre)
+            middle = distances.medoid(run)
             plateaus.append(Plateau(describe(sweep, run, middle), middle, strength))
     return sorted(plateaus, key=lambda plateau: -plateau.strength)
 
@@ -88,8 +88,3 @@ def _run_around(centre: int, n_scales: int, belongs: Callable[[int], bool]) -> r
     while stop < n_scales and belongs(stop):
         stop += 1
     return range(start, stop)
-
-
-def _middle_of_equals(distances: Distances, run: range, centre: int) -> int:
-    equals = [index for index in run if distances(centre, index) == 0]
-    return equals[len(equals) // 2]

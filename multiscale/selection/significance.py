@@ -59,9 +59,9 @@ class Tester:
             resolution = float(fitted_resolution(inside / expected, outside / (1 - expected)))
         observed = inside - resolution * expected
         # Where the best random partition is nearly always the trivial one, a few draws show no
-        # spread. It is never less than this, which is about the noise in counting the edges.
+        # spread. It is taken as at least a quarter of the noise in counting the edges inside.
         share = min(max(inside, 0.0), 1.0)
-        least_spread = 0.5 * math.sqrt((share * (1 - share) + 1 / null.size) / null.size)
+        least_spread = 0.25 * math.sqrt((share * (1 - share) + 1 / null.size) / null.size)
 
         chains = [
             (null.copy(), np.random.default_rng([self._seed, NULL_STREAM, chain]))
