@@ -14,6 +14,7 @@ from .api.finder_comparison import FinderComparison as FinderComparison
 from .api.finder_comparison import compare_finders as compare_finders
 from .api.finding import find_complexes as find_complexes
 from .api.importing import Sweep as Sweep
+from .api.presenting import write_report as write_report
 from .api.result import Result as Result
 from .api.result import load as load
 from .api.scoring import LevelScore as LevelScore

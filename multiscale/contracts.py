@@ -1,6 +1,7 @@
 """What each kind of method implements and declares.
 
 A method is a frozen attrs class with a `name`. Its fields are its options, each with a default.
+A detector or finder may have a `citation`: a class attribute, the reference that reports print.
 """
 
 from __future__ import annotations

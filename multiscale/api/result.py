@@ -71,6 +71,12 @@ class Result(Tabular, ResultData):
 
         export_result(self, path)
 
+    def plot(self, *, truth: Any = None, ax: Any = None) -> Any:
+        """Draw the main pictures and return their figure; see `multiscale.plot.overview`."""
+        from multiscale.plot import overview
+
+        return overview(self, truth=truth, ax=ax)
+
     def to_dict(self) -> dict[str, Any]:
         """Return the settings, levels, candidates and links as plain JSON data."""
         from multiscale.io.export import result_to_json

@@ -47,13 +47,18 @@ def sweep(subject: ResultData | SweepData, *, truth: Any = None, ax: style.Canva
     """
     swept, levels = sweep_and_levels(subject)
     known = Known.of(truth, swept)
-    ax = style.axes_on(ax, (7.5, 4.2))
+    ax = style.axes_on(ax, (5.9, 4.5))
     counts, limits = swept.n_communities, borders(swept.positions)
     ax.stairs(counts, limits, baseline=None, color=style.INK, linewidth=1.8, label="communities")
     ax.set_yscale("log")
     # The room at the top is for the levels' labels.
-    low, high = counts.min() / 1.15, counts.max() * 1.15
-    ax.set(xlim=limits[[0, -1]], ylim=(low, high * (high / low) ** 0.12), ylabel="communities")
+    drawn = [*counts, *(level.n_communities for level in levels)]
+    low, high = min(drawn) / 1.15, max(drawn) * 1.15
+    ax.set(
+        xlim=limits[[0, -1]],
+        ylim=(low, high * (high / low) ** (0.12 if high < 1000 else 0.22)),
+        ylabel="communities",
+    )
     style.count_ticks(ax.yaxis, counts.max())
     label_scales(ax.xaxis, swept)
     style.tidy(ax)
@@ -130,8 +135,10 @@ def _shade(ax: Axes, swept: SweepData, levels: list[Level]) -> None:
         start, stop = limits[list(level.span)]
         ax.axvspan(
             start, stop, facecolor=(style.BLUE, 0.15), edgecolor="white", linewidth=1.5, zorder=0,
-            label=None if number else "level, with its number of communities",
+            label=None if number else "level",
         )  # fmt: skip
+        # A level that was sharpened lies off the curve.
+        ax.plot((start + stop) / 2, level.n_communities, "o", color=style.BLUE, mec="white")
         text = f"{level.n_communities:,}"
         narrow = (stop - start) / np.ptp(limits) < 0.018 * len(text)
         ax.text(
@@ -148,7 +155,7 @@ def _agreement(ax: Axes, swept: SweepData, known: Known) -> list[Any]:
     for labels, (colour, dashes) in zip(known.levels, cycle(TRUTH_LINES)):
         has = labels >= 0
         nmi = [Contingency.between(p.labels[has], labels[has]).nmi() for p in swept.partitions]
-        name = f"NMI with the truth of {len(np.unique(labels[has])):,}"
+        name = f"NMI with truth ({counted(len(np.unique(labels[has])), 'group')})"
         right.stairs(nmi, limits, baseline=None, color=colour, ls=dashes, lw=1.3, label=name)
     if not known.levels and swept.agreement is not None:
         right.stairs(

@@ -17,11 +17,11 @@ from multiscale.model.partition import Partition
 from multiscale.model.result import Level, ResultData
 from multiscale.plot import placement, style
 from multiscale.plot.placement import Points, as_pairs
-from multiscale.plot.subjects import as_result
+from multiscale.plot.subjects import as_result, most_persistent
 
 # Up to these sizes nodes are named, are placed freely, and are drawn at all.
 MOST_NAMED, MOST_FREE, MOST_NODES = 50, 120, 3000
-MOST_COMMUNITIES, MOST_EDGES, MOST_DISCS, MOST_DISC_LABELS = 700, 20_000, 120, 40
+MOST_COMMUNITIES, MOST_EDGES, MOST_DISCS = 700, 20_000, 100
 # A vector file holds more lines than this as an image.
 MOST_VECTORS = 600
 SHAPES = "osD^v"
@@ -52,7 +52,7 @@ def network(
     'Level 2: 4 communities'
     """
     number = _level_number(as_result(result), level)
-    ax = style.axes_on(ax, (6, 6))
+    ax = style.axes_on(ax, (5.4, 5.6))
     graph = result.network or Network.from_edges(result.nodes, [], [])
     if number:
         partition = result.levels[number - 1].partition
@@ -67,6 +67,7 @@ def network(
         return ax
     if graph.n_nodes <= MOST_FREE and graph.n_components == 1:
         points = placement.spring_points(graph.adjacency, partition.labels)
+        points = placement.parted(points, np.full(graph.n_nodes, 0.4 / np.sqrt(graph.n_nodes)))
     else:
         points = placement.grouped_points(graph.adjacency, partition.labels)
     alone = partition.sizes[partition.labels] == 1
@@ -111,7 +112,7 @@ def _level_number(result: ResultData, level: int | Level | None) -> int:
     """Return a level's number, or 0 where there is none to choose by default."""
     levels = result.levels
     if level is None:
-        return 1 + int(np.argmax([each.persistence for each in levels])) if levels else 0
+        return 1 + most_persistent(levels) if levels else 0
     if level in levels:
         return 1 + levels.index(level)
     if isinstance(level, Integral) and 1 <= int(level) <= len(levels):
@@ -134,7 +135,7 @@ def _draw_communities(ax: Axes, graph: Network, partition: Partition) -> None:
         offset_transform=ax.transData, facecolors=colours, edgecolors="white", zorder=3,
     )  # fmt: skip
     ax.add_collection(discs)
-    roomy = min(MOST_DISC_LABELS, int((radii > 0.035 * np.abs(centres).max()).sum()))
+    roomy = int((radii > 0.04 * np.abs(centres).max()).sum())
     _write_names(ax, range(roomy), centres[:roomy], [*map(style.ink_on, colours)])
     _frame(ax, centres, 1.05 * radii)
     text = "A disc is a community, by size. Lines are its heaviest ties."

@@ -9,7 +9,6 @@ from matplotlib.collections import PolyCollection
 
 from multiscale.model.arrays import Floats, Integers
 from multiscale.model.contingency import Contingency
-from multiscale.model.partition import Partition
 from multiscale.model.result import ResultData
 from multiscale.plot import style
 from multiscale.plot.subjects import as_result
@@ -19,6 +18,8 @@ MOST_BLOCKS, LEAST_SHARE = 48, 0.008
 # Shares of a column's height: all its gaps, one gap at most, a block with text, a ribbon at least.
 GAPS, WIDEST_GAP, ROOM_FOR_TEXT, THINNEST = 0.16, 0.03, 0.028, 0.0005
 POOLED = -1
+# Where even the coarsest communities are too small to see, only this many are followed.
+CLOSE_UP, LEAST_VISIBLE = 6, 0.25
 
 
 @attrs.frozen(eq=False)
@@ -39,20 +40,22 @@ class Column:
     colours: list[str]
 
     @classmethod
-    def of(cls, partition: Partition, coarser: "Column | None") -> "Column":
+    def of(cls, labels: Integers, coarser: "Column | None") -> "Column":
         """Stack a level's communities in the order, and the colours, of their parents."""
-        n, labels = partition.n_communities, partition.labels
+        names, labels, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+        n = len(names)
         parents = np.zeros(n, np.int64)
         if coarser:
             table = Contingency.between(labels, coarser.blocks)
             rising = np.argsort(table.counts, kind="stable")
             parents[table.rows[rising]] = table.columns[rising]
-        own = (np.arange(n) < MOST_BLOCKS) & (partition.sizes >= LEAST_SHARE * len(labels))
-        keys = parents * (n + 1) + np.where(own, np.arange(n), n)
+        ranks = np.argsort(np.argsort(-sizes, kind="stable"))
+        own = (ranks < MOST_BLOCKS) & (sizes >= LEAST_SHARE * len(labels))
+        keys = parents * (n + 1) + np.where(own, ranks, n)
         _, first, block, counts = np.unique(
             keys, return_index=True, return_inverse=True, return_counts=True
         )
-        communities = np.where(counts == 1, first, POOLED)
+        communities = np.where(counts == 1, names[first], POOLED)
         if coarser:
             colours = [coarser.colours[parent] for parent in parents[first]]
         else:
@@ -71,7 +74,8 @@ def alluvial(result: ResultData, *, ax: style.Canvas = None) -> Axes:
     """Draw how communities merge, from the finest level to the coarsest.
 
     A block is a community, as tall as it is large, in the colour of its coarsest ancestor. Small
-    communities with the same parent share a pale block.
+    communities with the same parent share a pale block. Where most of the coarsest level is small
+    communities, the picture follows the nodes of its six largest.
 
     Parameters
     ----------
@@ -93,18 +97,27 @@ def alluvial(result: ResultData, *, ax: style.Canvas = None) -> Axes:
     style.entitle(ax, "How communities merge" if len(levels) != 1 else "The only level")
     if not levels:
         return style.explain(ax, "No level was found.")
+    coarsest = levels[-1].partition
+    shares = coarsest.sizes[:MOST_BLOCKS] / len(coarsest.labels)
+    followed = np.ones(len(coarsest.labels), bool)
+    if shares[shares >= LEAST_SHARE].sum() < LEAST_VISIBLE:
+        followed = coarsest.labels < CLOSE_UP
+        style.entitle(ax, f"Inside the {CLOSE_UP} largest communities of level {len(levels)}")
     columns: list[Column] = []
     for level in reversed(levels):
-        columns.insert(0, Column.of(level.partition, columns[0] if columns else None))
+        columns.insert(
+            0, Column.of(level.partition.labels[followed], columns[0] if columns else None)
+        )
     width = min(0.4, 0.09 * len(levels))
     for x, column in enumerate(columns):
         _draw_blocks(ax, column, x, width)
     for x, (fine, coarse) in enumerate(pairwise(columns)):
         _draw_ribbons(ax, fine, coarse, x + width / 2, x + 1 - width / 2)
-    names = [f"level {n}\n{level.n_communities:,}" for n, level in enumerate(levels, 1)]
+    names = [f"level {n}\n({level.n_communities:,})" for n, level in enumerate(levels, 1)]
     ax.set_xticks(range(len(levels)), names, fontsize=9)
     pooled = any(POOLED in column.communities for column in columns)
-    ax.set_xlabel("communities" + "  (×n: n small ones together)" * pooled, color=style.GREY)
+    key = "In brackets: the number of communities." + " ×n: n small ones." * pooled
+    ax.set_xlabel(key, color=style.GREY, fontsize=8)
     ax.set(xlim=(-width * 0.7, len(levels) - 1 + width * 0.7), ylim=(1.01, -0.01), yticks=[])
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)

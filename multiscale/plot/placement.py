@@ -62,12 +62,17 @@ def main_ties(adjacency: Sparse, labels: Integers, count: int) -> Sparse:
 def disc_centres(radii: Floats, ties: Sparse) -> Points:
     """Pack discs closely, with tied ones near each other."""
     centres = spring_points(ties) * 1.6 * np.linalg.norm(radii)
+    return parted(centres, radii, GATHERING_STEPS)
+
+
+def parted(centres: Points, radii: Floats, gathering_steps: int = 0) -> Points:
+    """Push overlapping discs apart, while at first drawing all of them to the middle."""
     # A nudge parts discs that have the same ties, and so the same place.
-    centres += 0.01 * radii * np.exp(1j * GOLDEN_ANGLE * np.arange(len(radii)))
+    centres = centres + 0.01 * radii * np.exp(1j * GOLDEN_ANGLE * np.arange(len(radii)))
     reach = radii[:, None] + radii
     yielding = radii**2 / (radii[:, None] ** 2 + radii**2)
-    for step in range(GATHERING_STEPS + SETTLING_STEPS):
-        centres *= 0.985 if step < GATHERING_STEPS else 1
+    for step in range(gathering_steps + SETTLING_STEPS):
+        centres *= 0.985 if step < gathering_steps else 1
         apart = centres[:, None] - centres
         squared = apart.real**2 + apart.imag**2
         one, other = np.nonzero((squared < reach**2) & (squared > 0))

@@ -55,6 +55,11 @@ def sweep_and_levels(subject: object) -> tuple[SweepData, list[Level]]:
     return result.sweep, result.levels
 
 
+def most_persistent(levels: Sequence[Level]) -> int:
+    """Return the index of the level that lasts longest; of equals, the finest. 0 for none."""
+    return max(range(len(levels)), key=lambda at: round(levels[at].persistence, 9), default=0)
+
+
 def as_result(subject: object) -> ResultData:
     """Return a result, or refuse anything else."""
     if isinstance(subject, ResultData):

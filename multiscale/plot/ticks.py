@@ -9,7 +9,8 @@ from multiscale.model.arrays import Floats
 from multiscale.model.sweep import SweepData
 from multiscale.plot.style import LITERAL, short
 
-MOST_TICKS = 6
+# Ticks are at least this share of the axis apart.
+MOST_TICKS, LEAST_GAP = 6, 0.15
 # Between fewer scales than this, a round value's place cannot be interpolated.
 DENSE = 15
 
@@ -24,25 +25,20 @@ def borders(positions: Floats) -> Floats:
 
 def label_scales(axis: Axis, sweep: SweepData) -> None:
     """Mark an axis of positions with scales in the method's own unit."""
-    scales = _round_scales(sweep) if len(sweep) >= DENSE else _own_scales(sweep)
+    scales = _round_scales(sweep) if len(sweep) >= DENSE else sweep.scales.tolist()
     order = np.argsort(sweep.scales)
     places = np.interp(scales, sweep.scales[order], sweep.positions[order])
-    axis.set_ticks(places, _distinct_labels(scales))
-    axis.set_label_text(f"{short(sweep.parameter, 30)}  (fine → coarse)", **LITERAL)
-
-
-def _own_scales(sweep: SweepData) -> list[float]:
-    room = np.ptp(sweep.positions) / (MOST_TICKS + 2)
     shown = [0]
-    for index in range(1, len(sweep)):
-        if sweep.positions[index] - sweep.positions[shown[-1]] >= room:
+    for index in range(1, len(scales)):
+        if places[index] - places[shown[-1]] >= LEAST_GAP * np.ptp(sweep.positions):
             shown.append(index)
-    return [float(sweep.scales[index]) for index in shown]
+    axis.set_ticks(places[shown], _distinct_labels([scales[index] for index in shown]))
+    axis.set_label_text(f"{short(sweep.parameter, 30)}  (fine → coarse)", **LITERAL)
 
 
 def _round_scales(sweep: SweepData) -> list[float]:
     centres, step = np.linspace(*sweep.positions[[0, -1]], MOST_TICKS, retstep=True)
-    windows = centres[:, None] + np.array([-0.25, 0.25]) * step
+    windows = centres[:, None] + np.array([-0.3, 0.3]) * step
     return [_roundest(*sorted(ends)) for ends in np.interp(windows, sweep.positions, sweep.scales)]
 
 
@@ -62,7 +58,7 @@ def _distinct_labels(scales: list[float]) -> list[str]:
     room = np.diff(np.unique(scales)).min(initial=np.inf) / 20
     return [
         next(
-            f"{float(text):.12g}"
+            f"{float(text):,.12g}"
             for text in (f"{scale:.{digits}g}" for digits in range(3, 18))
             if abs(float(text) - scale) <= room
         )

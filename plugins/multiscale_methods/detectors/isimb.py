@@ -18,6 +18,10 @@ class ISIMB:
     """Hierarchical clustering of a diffused shortest-path similarity (Jiao and Jin 2019)."""
 
     name: ClassVar[str] = "isimb"
+    citation: ClassVar[str] = (
+        "Jiao QJ, Huang Y, Shen HB (2016). A new multi-scale method to reveal hierarchical "
+        "modular structures in biological networks. Molecular BioSystems 12, 3724–3733."
+    )
     axis: ClassVar[ms.Axis] = ms.Axis(
         "alpha",
         position=lambda alpha: -math.log1p(-alpha),

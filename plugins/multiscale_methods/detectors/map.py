@@ -17,6 +17,11 @@ class Map:
     """The map equation at Markov time t, by Infomap (Kheirkhahzadeh et al. 2016; Schaub 2012)."""
 
     name: ClassVar[str] = "map"
+    citation: ClassVar[str] = (
+        "Kheirkhahzadeh M, Lancichinetti A, Rosvall M (2016). Efficient community detection of "
+        "network flows for varying Markov times and bipartite networks. Physical Review E 93, "
+        "032309."
+    )
     axis: ClassVar[ms.Axis] = ms.Axis.growing("t", bounds=(1e-9, 1e12))
     abilities: ClassVar[ms.Abilities] = ms.Abilities(weighted=True, directed=True, random=True)
 

@@ -59,6 +59,10 @@ class RB(Potts):
     """Modularity with a resolution (Reichardt and Bornholdt 2006)."""
 
     name: ClassVar[str] = "rb"
+    citation: ClassVar[str] = (
+        "Reichardt J, Bornholdt S (2006). Statistical mechanics of community detection. Physical "
+        "Review E 74, 016110."
+    )
 
     def prepare(self, network: ms.Network) -> Resolutions:
         from multiscale.optimize import modularity
@@ -71,6 +75,10 @@ class CPM(Potts):
     """Constant Potts model: communities denser than gamma (Traag, Van Dooren and Nesterov 2011)."""
 
     name: ClassVar[str] = "cpm"
+    citation: ClassVar[str] = (
+        "Traag VA, Van Dooren P, Nesterov Y (2011). Narrow scope for resolution-limit-free "
+        "community detection. Physical Review E 84, 016114."
+    )
 
     def prepare(self, network: ms.Network) -> Resolutions:
         from multiscale.optimize import constant_potts

@@ -20,6 +20,10 @@ class Stability:
     """Communities that hold a random walker for a time t (Delvenne, Yaliraki and Barahona 2010)."""
 
     name: ClassVar[str] = "stability"
+    citation: ClassVar[str] = (
+        "Delvenne JC, Yaliraki SN, Barahona M (2010). Stability of graph communities across time "
+        "scales. PNAS 107, 12755–12760."
+    )
     axis: ClassVar[ms.Axis] = ms.Axis.growing("t")
 
     form: Form = ms.option(

@@ -69,6 +69,10 @@ class ClusterONE:
     """Overlapping groups grown greedily for cohesiveness (Nepusz, Yu and Paccanaro 2012)."""
 
     name: ClassVar[str] = "clusterone"
+    citation: ClassVar[str] = (
+        "Nepusz T, Yu H, Paccanaro A (2012). Detecting overlapping protein complexes in protein-"
+        "protein interaction networks. Nature Methods 9, 471–472."
+    )
     abilities: ClassVar[ms.Abilities] = ms.Abilities(weighted=True)
 
     min_size: int = min_size_option(3)
@@ -112,6 +116,10 @@ class MCODE:
     """Dense regions grown from nodes with the densest neighbourhoods (Bader and Hogue 2003)."""
 
     name: ClassVar[str] = "mcode"
+    citation: ClassVar[str] = (
+        "Bader GD, Hogue CWV (2003). An automated method for finding molecular complexes in large"
+        " protein interaction networks. BMC Bioinformatics 4, 2."
+    )
     abilities: ClassVar[ms.Abilities] = ms.Abilities()
 
     degree_cutoff: int = ms.option(
@@ -145,6 +153,10 @@ class CFinder:
     """Clique percolation: chains of k-cliques that share k − 1 nodes (Palla et al. 2005)."""
 
     name: ClassVar[str] = "cfinder"
+    citation: ClassVar[str] = (
+        "Palla G, Derényi I, Farkas I, Vicsek T (2005). Uncovering the overlapping community "
+        "structure of complex networks in nature and society. Nature 435, 814–818."
+    )
 
     k: int = ms.option(default=4, help="The size of the cliques.", validator=[ge(2), lt(2**31)])
     min_weight: float | None = ms.option(default=None, help="Ignore edges lighter than this.")
@@ -165,6 +177,10 @@ class CMC:
     """Maximal cliques, merged where they are well connected (Liu, Wong and Chua 2009)."""
 
     name: ClassVar[str] = "cmc"
+    citation: ClassVar[str] = (
+        "Liu G, Wong L, Chua HN (2009). Complex discovery from weighted PPI networks. "
+        "Bioinformatics 25, 1891–1897."
+    )
 
     min_size: int = min_size_option(4)
     overlap_threshold: float = ms.option(
@@ -205,6 +221,10 @@ class MCL:
     """Markov clustering: the basins of a random walk that is sharpened (van Dongen 2000)."""
 
     name: ClassVar[str] = "mcl"
+    citation: ClassVar[str] = (
+        "van Dongen S (2000). Graph clustering by flow simulation. PhD thesis, University of "
+        "Utrecht."
+    )
     abilities: ClassVar[ms.Abilities] = ms.Abilities(weighted=True)
 
     inflation: float = ms.option(
