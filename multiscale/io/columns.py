@@ -8,12 +8,13 @@ import numpy as np
 
 from multiscale.errors import MultiscaleError, unknown
 from multiscale.io.assemble import AUTO, Choices, Column
-from multiscale.io.numbers import MISSING, is_number
+from multiscale.io.numbers import MISSING
 from multiscale.io.vocabulary import (
     best_weight,
     end_columns,
     is_biogrid,
     is_never_weight,
+    names_amount,
     names_no_node,
     words,
 )
@@ -24,6 +25,7 @@ SAMPLE_ROWS = 3000
 YEARS, FIRST_DATE = (1800, 2100), 19_000_101
 # A number, perhaps with a unit or a currency; not a date.
 QUANTITY = re.compile(r"[-+−($€£]*\.?\d[\d.,'’\s]*([eE][-+]?\d+)?(\s+[^\d\s]+|[%)€-])?|[-+]?inf")
+DOTTED_DATE = re.compile(r"\d\d?\.\d\d?\.\d{2,4}")
 NAME_ENDS = "Name the two columns with source (--source) and target (--target)"
 
 
@@ -99,18 +101,22 @@ def choose_weight(
             )
         return index, []
     others = [index for index in range(len(sample.columns)) if index not in ends]
-    filled = [i for i in others if any(cell.lower() not in MISSING for cell in sample.columns[i])]
-    if sample.names:
-        if is_biogrid(sample.names):
-            return None, []  # each of its experiments scores on a scale of its own
-        if (best := best_weight([sample.names[index] for index in filled])) is not None:
-            index = filled[best]
-            plain = words(sample.names[index]) == ["weight"]
-            if plain or (
-                _is_numeric(sample.columns[index]) and not _is_time(sample.columns[index])
-            ):
-                return index, [] if plain else [f"weights from {sample.title(index)}"]
-    return _weight_by_content(sample, [i for i in filled if _is_numeric(sample.columns[i])])
+    filled = [index for index in others if any(sample.columns[index])]
+    numeric = [index for index in filled if _is_numeric(sample.columns[index])]
+    if not sample.names:
+        # A single number among words may be what is left of broken weights.
+        return _weight_by_content(
+            sample, numeric or [i for i in filled[:1] if _has_number(sample.columns[i])]
+        )
+    if is_biogrid(sample.names):
+        return None, []  # each of its experiments scores on a scale of its own
+    if (best := best_weight([sample.names[index] for index in filled])) is not None:
+        index = filled[best]
+        if words(sample.names[index]) == ["weight"]:
+            return index, []
+        if index in numeric and not _is_time(sample.columns[index]):
+            return index, [f"weights from {sample.title(index)}"]
+    return _weight_by_content(sample, numeric)
 
 
 def _weight_by_content(sample: Sample, numeric: list[int]) -> tuple[int | None, list[str]]:
@@ -122,7 +128,7 @@ def _weight_by_content(sample: Sample, numeric: list[int]) -> tuple[int | None, 
         return None, [f"column {', '.join(unused)} not taken as weights"] if unused else []
     # Whole numbers under an unknown name may as well be codes: a chapter, a ward, a method.
     whole = all(re.fullmatch(r"\d+(\.0)?", cell) for cell in sample.columns[likely[0]])
-    if len(likely) > 1 or (names and whole):
+    if len(likely) > 1 or (names and whole and not names_amount(names[likely[0]])):
         titles = " or ".join(sample.title(index) for index in likely[:4])
         matrix = " A matrix must be square, with the same names both ways." * (len(likely) > 4)
         raise MultiscaleError(
@@ -184,9 +190,15 @@ def _counts_up(cells: Sequence[str]) -> bool:
 def _is_numeric(cells: Sequence[str]) -> bool:
     """Tell whether most cells are numbers. The rest are then errors, not text."""
     present = [cell for cell in cells if cell.lower() not in MISSING]
-    numbers = sum(is_number(cell) or bool(QUANTITY.fullmatch(cell.lower())) for cell in present)
-    is_date = any(re.fullmatch(r"\d\d?\.\d\d?\.\d{2,4}", cell) for cell in present[:1])
-    return numbers >= max(1, len(present) / 2) and not is_date
+    return sum(map(_is_quantity, present)) >= max(1, len(present) / 2)
+
+
+def _has_number(cells: Sequence[str]) -> bool:
+    return any(_is_quantity(cell) or cell.lower() == "nan" for cell in cells)
+
+
+def _is_quantity(cell: str) -> bool:
+    return bool(QUANTITY.fullmatch(cell.lower())) and not DOTTED_DATE.fullmatch(cell)
 
 
 def _is_time(cells: Sequence[str]) -> bool:

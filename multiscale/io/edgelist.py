@@ -13,6 +13,7 @@ from multiscale.io.columns import Sample, choose_ends, choose_weight, sample_row
 from multiscale.io.grid import Grid, Texts, matches, to_numpy
 from multiscale.io.header import Table, find_table
 from multiscale.io.numbers import read_weights
+from multiscale.io.text import first_lines
 from multiscale.io.vocabulary import direction_column, is_biogrid
 from multiscale.model.arrays import Flags, Integers
 from multiscale.model.network import Network, counted
@@ -41,6 +42,9 @@ def read_edge_list(grid: Grid, choices: Choices, *, trusted: bool = False) -> Ne
         notes.insert(0, f"nodes from columns {' and '.join(map(sample.title, ends))}")
     if is_biogrid(table.names or ()):
         rows, notes = _with_both_ends(rows, ends, notes)
+    last = [rows[-1:].column(end)[0].lower() for end in sorted(ends)]
+    if len(rows) > 1 and last in (["total", ""], ["sum", ""]):
+        rows, notes = rows[:-1], [*notes, "row of totals skipped"]
     nodes, tails, heads = read_ends(rows, ends)
     weights = None if weight is None else read_weights(rows, [weight])
     arcs = konect == "asym" or _arcs(sample, rows)
@@ -89,6 +93,12 @@ def encode_names(cells: Texts) -> tuple[list[str], Integers]:
     spelling: dict[str, str] = {}
     names, merged = _merge(spelling.setdefault(unicodedata.normalize("NFC", n), n) for n in names)
     return names, merged[codes]
+
+
+def has_dicts(text: str) -> bool:
+    """Tell the edge lists that networkx writes by default."""
+    lines = first_lines(text, 5)
+    return bool(lines) and all(re.search(r"[\s,;]\{('.*)?\}$", line) for line in lines)
 
 
 def without_dicts(text: str, choices: Choices) -> tuple[str, Choices]:
@@ -148,7 +158,8 @@ def _konect_kind(grid: Grid, *, trusted: bool) -> str | None:
 
 def _with_both_ends(rows: Grid, ends: tuple[int, int], notes: list[str]) -> tuple[Grid, list[str]]:
     """Drop the rows in which a database marks an interactor as unknown."""
-    partial = matches(rows.columns(ends), "^-$").reshape(-1, 2).any(axis=1)
+    unknown = matches(rows.columns(ends), "^-$")
+    partial = unknown[::2] | unknown[1::2]
     if not partial.any():
         return rows, notes
     return rows[~partial], [*notes, f"{counted(partial.sum(), 'row')} without two names dropped"]

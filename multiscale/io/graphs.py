@@ -53,7 +53,7 @@ def as_network(graph: Any, *, weight: str | None = AUTO, directed: bool | None =
         return from_frame(graph, choices)
     if sp.issparse(graph) or isinstance(graph, np.ndarray):
         return assemble_matrix(graph, None, choices)
-    is_edge_view = is_a(graph, "networkx.classes.reportviews", "OutEdgeView")
+    is_edge_view = is_a(graph, "networkx.classes.reportviews", "OutEdgeView")  # a Mapping
     if is_edge_view or (isinstance(graph, Iterable) and not isinstance(graph, Mapping | bytes)):
         return objects.from_tuples(graph, choices)
     raise MultiscaleError(

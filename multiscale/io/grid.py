@@ -117,7 +117,8 @@ class Grid:
             return self.sizes
         positions = np.flatnonzero(np.append(True, filled))
         ends = positions[np.searchsorted(positions, self.starts + self.sizes, "right") - 1]
-        return np.maximum(ends - self.starts, 0)
+        widths: Integers = np.maximum(ends - self.starts, 0)
+        return widths
 
     def row(self, index: int) -> list[str]:
         """Return a row's cells, without empty ones at its end."""

@@ -67,7 +67,7 @@ def count_title_rows(grid: Grid) -> int:
     width = Counter(top.widths[::-1].tolist()).most_common(1)[0][0]
     for index in range(min(len(grid) - 1, MAX_TITLE_ROWS)):
         row = grid.row(index)
-        if len(row) > 1 and grid.separator != " ":
+        if len(row) > 1 and (grid.separator != " " or has_row_names(len(row), top[index + 1 :])):
             return index
         is_sentence = len(row) != width and not all(map(is_number, row))
         is_table_row = not is_sentence or abs(len(row) - width) == 1 < min(width - 1, len(row) - 1)

@@ -165,7 +165,7 @@ def _has_header(columns: list[list[str]]) -> bool:
     if len(top) > 1 and (names_nodes(top[0]) or not top[0]):
         return True
     for index, (cell, *below) in enumerate(columns):
-        is_name_column = index == 0 and len(columns) > 1
+        is_name_column = index == 0 and len(columns) > 1 and not names_labels(cell)
         if cell in below or cell.lower() in MISSING or is_name_column:
             continue
         whole = all(re.fullmatch(r"-?\d+|", label) or label.lower() in MISSING for label in below)

@@ -259,5 +259,5 @@ def _scales(names: Sequence[str]) -> list[float] | None:
     scales = [float(re.sub("[_,p]", ".", match[1])) for match in found if match]
     if len({*scales}) < len(names):
         return None
-    counts = sorted(scales) in (list(range(start, start + len(names))) for start in (0, 1))
+    counts = any(sorted(scales) == [*range(start, start + len(names))] for start in (0, 1))
     return None if counts and not all(map(CLUSTERING.search, names)) else scales

@@ -10,7 +10,7 @@ import scipy.sparse as sp
 from multiscale.errors import MultiscaleError
 from multiscale.io.assemble import Choices, assemble_matrix, noted
 from multiscale.io.files import check_declared
-from multiscale.io.grid import Grid, is_filled
+from multiscale.io.grid import Grid, is_filled, matches
 from multiscale.io.header import MAX_TITLE_ROWS
 from multiscale.io.numbers import is_number, read_weights, to_integer
 from multiscale.io.text import split_rows
@@ -81,7 +81,12 @@ def read_matrix_market(text: str, choices: Choices) -> Network:
             f"It declares {n_entries:,} entries but holds {len(grid) - 1:,}. Fetch it again."
         )
     # SciPy passes over whatever follows a number, such as the rest of "0,5".
-    read_weights(grid[1:], range(int(grid.widths[1:].max(initial=0))))
+    cells = grid.columns([0, 1, 2])
+    for bad in np.flatnonzero(~matches(cells, r"^([-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?)?$"))[:1]:
+        raise MultiscaleError(
+            f"Line {grid.lines[bad // 3]} has {cells[bad].as_py()!r:.40} where a finite number "
+            "such as 1.5 belongs. Correct it."
+        )
     try:
         matrix = sp.coo_array(mmread(io.BytesIO(text.strip().encode() + b"\n")))
     except (ValueError, OverflowError) as error:
@@ -125,7 +130,8 @@ def _named(grid: Grid, *, trusted: bool) -> Square | None:
     if not all(is_number(cell) or not cell for cell in rows.row(0)[1:3]):
         return None
     side, across = rows.column(0), top[-n:]
-    if sorted(side) == sorted(across) and rows.widths.max() <= n + 1:
+    could_be_edges = n <= SMALL_SQUARE and len(top) > n and is_number(top[0]) and not trusted
+    if sorted(side) == sorted(across) and rows.sizes.max() > n and not could_be_edges:
         position = {name: index for index, name in enumerate(across, 1)}
         return Square(rows, [position[name] for name in side], side)
     if (rows.widths == n + 1).all() and (trusted or n > SMALL_SQUARE):

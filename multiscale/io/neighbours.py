@@ -82,7 +82,7 @@ def read_metis(text: str, choices: Choices) -> Network:
         )
     # METIS lists every edge at both its ends, which is no repeat worth a note.
     forward = ends[0] <= ends[1]
-    both_ways = np.array_equal(*(np.sort(a * n + b) for a, b in (ends, ends[::-1])))
+    both_ways = np.array_equal(np.sort(ends[0] * n + ends[1]), np.sort(ends[1] * n + ends[0]))
     keep = forward if both_ways and not choices.directed else slice(None)
     values = np.array(weights)[keep] if step == 2 else None
     return assemble(numbered(n), ends[0, keep], ends[1, keep], values, choices)

@@ -73,7 +73,7 @@ def _parse_styled(texts: Texts, lines: Integers, separator: str) -> Floats:
     readings = {point: np.array([_parse(cell, point) for cell in cells]) for point in STYLES}
     failures = {point: np.flatnonzero(np.isnan(values)) for point, values in readings.items()}
     if all(len(failed) for failed in failures.values()):
-        neither = np.intersect1d(*failures.values())
+        neither = np.intersect1d(failures["."], failures[","])
         raise _not_a_weight(
             *place((neither if len(neither) else min(failures.values(), key=len))[0])
         )

@@ -27,7 +27,7 @@ def from_networkx(graph: Any, choices: Choices) -> Network:
 
 def from_igraph(graph: Any, choices: Choices) -> Network:
     """Convert an igraph graph. Its nodes are named by their attribute "name", if they have it."""
-    nodes = dict(enumerate(_records(graph.vs)))
+    nodes: dict[Hashable, Record] = dict(enumerate(_records(graph.vs)))
     pairs = zip(graph.get_edgelist(), _records(graph.es), strict=True)
     edges = [(tail, head, record) for (tail, head), record in pairs]
     # Graph.from_networkx keeps the names under a key of its own.
@@ -53,8 +53,15 @@ def from_tuples(rows: Iterable[Any], choices: Choices) -> Network:
     """Convert pairs of nodes, each perhaps followed by a weight or a dict of attributes."""
     nodes: dict[Hashable, Record] = {}
     edges = []
+    rows = list(rows)
+    # Three lists of three with zeros on the diagonal are a matrix, not weighted edges.
+    is_matrix = len(rows) == 3 and all(
+        isinstance(row, list) and len(row) == 3 and row[i] == 0 for i, row in enumerate(rows)
+    )
     for row in rows:
-        is_edge = isinstance(row, tuple | list | np.ndarray) and len(row) in (2, 3)
+        is_edge = (
+            isinstance(row, tuple | list | np.ndarray) and len(row) in (2, 3) and not is_matrix
+        )
         if not is_edge or not all(isinstance(end, Hashable) for end in row[:2]):
             raise MultiscaleError(
                 f"{row!r:.60} is not an edge. Give (source, target) or (source, target, weight), "

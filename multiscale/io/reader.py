@@ -110,9 +110,7 @@ def _read(path: PathLike, format: str | None, choices: Choices) -> Network:
     format = format or _find_format(text, suffix)
     if format in TEXT_READERS:
         return TEXT_READERS[format](text, _without_columns(choices))
-    if all(
-        line.endswith("}") and re.search(r"[\s,;]\{['}]", line) for line in first_lines(text, 5)
-    ):
+    if edgelist.has_dicts(text):
         text, choices = edgelist.without_dicts(text, choices)
     # In SIF a name may hold any separator but the tab.
     separator = ("\t" if "\t" in text else " ") if format == "sif" else None
@@ -163,7 +161,7 @@ def _read_table(grid: Grid, format: str | None, choices: Choices) -> Network:
 def _without_columns(choices: Choices) -> Choices:
     if choices.source is not None or choices.target is not None:
         raise MultiscaleError(
-            "Its format has no columns to choose. Leave out source (--source) and target (--target)."
+            "Its format has no columns. Leave out source (--source) and target (--target)."
         )
     return choices
 

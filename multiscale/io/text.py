@@ -55,10 +55,17 @@ def split_rows(text: str, *, separator: str | None = None) -> Grid:
     if not len(numbers):
         raise MultiscaleError("It holds only comments. Put names that start with # in quotes.")
     above = take(lines, np.flatnonzero(comments[: numbers[0]])[-SAMPLE_LINES:]).to_pylist()
-    skipped = int(comments[numbers[0] :].sum())
+    skipped = np.flatnonzero(comments[numbers[0] :]) + numbers[0]
+    below = dict(zip(skipped[:20] + 1, take(lines, skipped[:20]).to_pylist(), strict=True))
     lines = take(lines, numbers)
-    sample = [line.strip(" ") for line in lines[:SAMPLE_LINES].to_pylist() if line.strip()]
+    sample = [line.strip(" ") for line in lines[:SAMPLE_LINES].to_pylist() if line.strip()] or [""]
     separator = separator or find_separator(sample)
+    for line, comment in below.items():
+        if comment not in above and _may_be_a_row(comment, sample[-1], separator, text):
+            raise MultiscaleError(
+                f"Line {line} may be a comment, or start with a name that has a #. "
+                "Put a space after the # of a comment, or quotes round the name."
+            )
     if separator != ";" and sum(line.endswith(";") for line in sample) > len(sample) / 2:
         lines = pc.utf8_rtrim(lines, "; ")
     if separator == " " and "# " in text:
@@ -66,7 +73,7 @@ def split_rows(text: str, *, separator: str | None = None) -> Grid:
     grid = _split(lines, numbers + 1, separator, quoted='"' in text)
     if not len(grid):
         raise MultiscaleError("Every row is empty. Check the step that wrote it.")
-    notes = (f"{counted(skipped, 'comment line')} skipped",) if skipped else ()
+    notes = (f"{counted(len(skipped), 'comment line')} skipped",) if below else ()
     return attrs.evolve(grid.without_empty_margin(), comments=tuple(above), notes=notes)
 
 
@@ -113,6 +120,14 @@ def _find_comments(text: str, lines: Texts) -> Flags:
     if text.count("#") > len(marked) and matches(lines, r'^#?[^#\s,;]+[\s,;]+"?#\pL').any():
         comments[marked] &= ~matches(take(lines, marked), r"^#[\pL\d_]")
     return comments
+
+
+def _may_be_a_row(comment: str, row: str, separator: str, text: str) -> bool:
+    """Tell whether a comment has a row's cells, and is not a known name's row switched off."""
+    name = comment[1:].partition(separator)[0]
+    fits = separator != " " and comment.count(separator) == row.count(separator) > 0
+    is_tag = comment.startswith("#") and name.isidentifier()
+    return fits and is_tag and text.count(name) == text.count(f"#{name}")
 
 
 def _split(lines: Texts, numbers: Integers, separator: str, *, quoted: bool) -> Grid:

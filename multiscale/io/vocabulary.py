@@ -88,6 +88,11 @@ def best_weight(names: Sequence[str]) -> int | None:
     return min(ranked)[1] if ranked else None
 
 
+def names_amount(name: str) -> bool:
+    """Tell whether a column's name says that it counts or scores something."""
+    return not {*WEIGHTS, "num", "number", "times", "shared", "total"}.isdisjoint(words(name))
+
+
 def is_biogrid(names: Sequence[str]) -> bool:
     """Tell whether a header is BioGRID's."""
     return any("biogrid" in name.lower() for name in names)
@@ -101,7 +106,7 @@ def is_never_weight(name: str) -> bool:
 def names_no_node(name: str) -> bool:
     """Tell whether a column's name says that it describes the edge, not one of its ends."""
     split = [word for word in words(name) if not word.isdigit()]
-    return (NOT_WEIGHTS | {*WEIGHTS, "edge"}).issuperset(split)
+    return not name.isdigit() and (NOT_WEIGHTS | {*WEIGHTS, "edge"}).issuperset(split)
 
 
 def names_nodes(name: str) -> bool:

@@ -1,0 +1,135 @@
+"""Known groups and other tools' partitions reach the right nodes."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import multiscale as ms
+from multiscale.io.labels import align_truth, label_table
+
+NODES = ("a", "b", "c", "d")
+HALVES, UNEVEN = [0, 0, 1, 1], [0, 1, 1, 1]
+
+
+def aligned(truth, nodes=NODES, **attributes):
+    return [level.tolist() for level in align_truth(truth, nodes, attributes)]
+
+
+@pytest.fixture
+def file(tmp_path):
+    def file(text, name="labels.txt"):
+        (tmp_path / name).write_text(text)
+        return tmp_path / name
+
+    return file
+
+
+@pytest.mark.parametrize(
+    "truth",
+    [
+        ["x", "x", "y", "y"],
+        np.array([-1, -1, 1, 1]),
+        ms.Partition([5, 5, 2, 2]),
+        ms.Partition([0, 1, 0, 1], "cadb"),
+        {"d": 1, "c": 1, "b": 2, "a": 2, "z": 3},
+        {"left": {"a", "b"}, "right": ["c", "d"]},
+        [{"c", "d"}, {"a", "b"}],
+        [["c", "d"], ["a", "b"]],
+        pd.Series([1, 2, 1, 2], index=list("acbd")),
+        pd.Series(["x", "x", "y", "y"], dtype="category"),
+        pd.DataFrame({"club": [1, 2, 1, 2], "node": list("acbd")}),
+        "club",
+    ],
+)
+def test_forms_of_one_level(truth):
+    assert aligned(truth, club="xxyy") == [HALVES]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1\n1\n2\n2\n",
+        "club\n1\n1\n2\n2\n",
+        "Mr. Hi\nMr. Hi\nOfficer\nOfficer\n",
+        "*Vertices 4\r\n1\r\n1\r\n2\r\n2\r\n",
+        "d 2\nc 2\nb 1\na 1\n",
+        "Clubs in May\n\nnode;club\nd;NA\nc;NA\nb;EU\na;EU\n",
+        "Id,Label,modularity_class\na,Ada,0\nc,Cy,1\nb,Bob,0\nd,Dee,1\n",
+        "# node_id module flow\na 1 0.3\nb 1 0.2\nc 2 0.35\nd 2 0.15\n",
+        '"x"\n"a" 1\n"c" 2\n"b" 1\n"d" 2\n',
+    ],
+)
+def test_files_of_one_level(file, text):
+    assert aligned(file(text)) == [HALVES]
+
+
+def test_several_levels(file):
+    table = file("node,fine,coarse\na,1,1\nb,1,2\nc,2,2\nd,2,2\n")
+    array = np.array([HALVES, UNEVEN])
+    for truth in (table, ms.read_labels(table), array, array.T, ["club", UNEVEN], [*array]):
+        assert aligned(truth, club="xxyy") == [HALVES, UNEVEN]
+    assert aligned(file("1 1\n1 2\n2 2\n2 2\n")) == [HALVES, UNEVEN]
+
+
+def test_unlabelled_nodes(file):
+    for truth in ({"b": "x", "d": "y"}, [None, 1, np.nan, 2], file("a,NA\nb,1\nc,\nd,2\n")):
+        assert aligned(truth) == [[-1, 0, -1, 1]]
+    assert aligned(file("a b c\nd\n")) == [[0, 0, 0, 1]]
+
+
+def test_numbered_nodes(file):
+    assert aligned(file("7 x\n8 y\n9 x\n"), (9, 8, 7)) == [[0, 1, 0]]
+    # An edge list gives its nodes in order of appearance; line i of the labels is still node i.
+    assert aligned(file("5\n5\n6\n6\n"), ("1", "3", "2", "4")) == [[0, 1, 0, 1]]
+    assert aligned({"1": "x", "2": "x", "3": "y", "4": "y"}, id=["1", "2", "3", "4"]) == [HALVES]
+    with pytest.raises(ms.MultiscaleError, match="count nodes from 1"):
+        aligned(file("1 x\n2 x\n3 y\n"), (0, 1, 2))
+
+
+@pytest.mark.parametrize(
+    ("truth", "message"),
+    [
+        ({"A": 1, "B": 2}, r"\['A', 'B'\].*\['a', 'b', 'c'\]"),
+        ([1, 1, 2], "3 labels for 4 nodes"),
+        ([{"a", "b"}, {"b", "c"}], "'b' is in two groups"),
+        ("clubs", "Did you mean 'club'"),
+        ([], "empty"),
+        (3, "no truth"),
+    ],
+)
+def test_bad_truths(truth, message):
+    with pytest.raises(ms.MultiscaleError, match=message):
+        aligned(truth, club="xxyy")
+
+
+@pytest.mark.parametrize(
+    ("names", "scales"),
+    [
+        (["0.5", "1"], [0.5, 1]),
+        (["leiden_0.5", "leiden_2"], [0.5, 2]),
+        (["leiden_res_0_25", "leiden_res_1_0"], [0.25, 1]),
+        (["RNA_snn_res.0.8", "RNA_snn_res.1"], [0.8, 1]),
+        (["fine", "coarse"], None),
+        (["level_1", "level_2"], None),
+    ],
+)
+def test_scales_come_from_the_header(file, names, scales):
+    frame = pd.DataFrame(dict(zip(names, [HALVES, UNEVEN], strict=True)), index=NODES)
+    for source in (frame, file(frame.to_csv())):
+        table = label_table(source)
+        assert (table.nodes, table.names, table.scales) == (NODES, names, scales)
+        assert np.array(table.columns, int).tolist() == [HALVES, UNEVEN]
+    bare = label_table(file(frame.to_csv(index=False)))
+    assert (bare.nodes, bare.scales, len(bare.columns[0])) == (None, scales, 4)
+
+
+def test_anndata_gives_its_one_sweep():
+    anndata = pytest.importorskip("anndata")
+    columns = {"batch": HALVES, "leiden": HALVES, "leiden_0.1": HALVES, "leiden_1": UNEVEN}
+    adata = anndata.AnnData(obs=pd.DataFrame(columns, index=NODES))
+    assert label_table(adata).names == ["leiden_0.1", "leiden_1"]
+    adata.obs["louvain_1"] = adata.obs["louvain_2"] = HALVES
+    with pytest.raises(ms.MultiscaleError, match="--prefix"):
+        label_table(adata)
+    assert label_table(adata, prefix="louvain").scales == [1, 2]
+    assert label_table(adata, columns=["batch"]).columns == [HALVES]
