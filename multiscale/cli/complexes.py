@@ -16,7 +16,7 @@ from multiscale.cli.outputs import (
     write_table,
     written,
 )
-from multiscale.cli.printing import print_json, print_text
+from multiscale.cli.printing import json_text, paragraphs
 
 KNOWN = "Known complexes: one a line, GMT, or a table such as CORUM's."
 
@@ -102,7 +102,7 @@ def complexes(
     reading: Reading,
     seed: Seed = 0,
     workers: Workers = None,
-) -> None:
+) -> str:
     """Find protein complexes, or compare their finders.
 
     With several methods and a --reference, it prints a row of scores for each. A method's own
@@ -121,19 +121,20 @@ def complexes(
     else:
         check_tables(outputs)
     check_tables([scoring.matches])
-    pictures.check()
+    pictures.check(of_levels=False)
     paths = [*outputs, scoring.matches, *pictures.paths]
     check_files(paths, [network, reference])
     known = None if reference is None else scoring.read(reference)
     graph = reading.read(network)
 
+    parts: list[object]
     if len(methods) == 1:
         found = ms.find_complexes(graph, methods[0], seed=seed, workers=workers)
         scores = None if known is None else ms.evaluate(found, known, evaluators=evaluators)
         for path in outputs:
             found.export(path)
         scoring.write_matches({} if scores is None else {None: scores})
-        pictures.write(found, evaluation=scores)
+        pictures.write(found, truth=scores)
         data = found.to_dict() | ({} if scores is None else {"evaluation": scores.to_dict()})
         parts = [found, "" if scores is None else scores, _listed(found) if members else ""]
         hint = "For all the members by name, add --members or -o complexes.csv." * (not members)
@@ -149,9 +150,8 @@ def complexes(
         parts = [table, *(_listed(row.found) for row in table if members and row.found)]
         hint = "For each prediction's best match, add --matches matches.csv."
     if as_json:
-        print_json(data)
-    else:
-        print_text(f"Network: {graph.summary()}", *parts, written(paths) or hint)
+        return json_text(data)
+    return paragraphs(f"Network: {graph.summary()}", *parts, written(paths) or hint)
 
 
 def evaluate(
@@ -168,7 +168,7 @@ def evaluate(
     ] = None,
     scoring: Scoring,
     reading: Reading,
-) -> None:
+) -> str:
     """Score predicted complexes against known ones."""
     evaluators = scoring.evaluators()
     check_tables([scoring.matches])
@@ -181,9 +181,8 @@ def evaluate(
     )
     scoring.write_matches({None: scores})
     if as_json:
-        print_json(scores.to_dict())
-    else:
-        print_text(scores, written([scoring.matches]))
+        return json_text(scores.to_dict())
+    return paragraphs(scores, written([scoring.matches]))
 
 
 def _listed(found: "ms.Complexes") -> str:

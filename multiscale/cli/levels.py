@@ -16,9 +16,9 @@ from multiscale.cli.flags import (
     numbers,
 )
 from multiscale.cli.methods import FLAGS, chosen_methods, one_method
-from multiscale.cli.outputs import Pictures, check_files, check_tables, write_table, written
-from multiscale.cli.presenting import Presenting, known_levels
-from multiscale.cli.printing import print_json, print_text
+from multiscale.cli.outputs import Pictures, check_files, check_tables, suffix, write_table, written
+from multiscale.cli.presenting import SAVED, Presenting, known_levels
+from multiscale.cli.printing import json_text, paragraphs
 
 
 def detect(
@@ -39,7 +39,7 @@ def detect(
     reading: Reading,
     sweeping: Sweeping,
     selecting: Selecting,
-) -> None:
+) -> str:
     """Find the significant levels of a network.
 
     A method's own options are flags too: `multiscale detect -m stability --help` lists them.
@@ -49,7 +49,7 @@ def detect(
     presenting.check(pictures, inputs=[network], checkpoint=sweeping.checkpoint)
     graph = reading.read(network)
     truth = known_levels(presenting.truth, graph.nodes, graph)
-    presenting.present(ms.detect(graph, detector, **keywords), truth, pictures)
+    return presenting.present(ms.detect(graph, detector, **keywords), truth, pictures)
 
 
 def select(
@@ -84,7 +84,7 @@ def select(
     presenting: Presenting,
     pictures: Pictures,
     reading: Reading,
-) -> None:
+) -> str:
     """Pick the levels of a saved sweep or another tool's."""
     keywords = selecting.keywords()
     presenting.check(pictures, inputs=[file, network])
@@ -97,7 +97,9 @@ def select(
         prefix=prefix,
     )
     truth = known_levels(presenting.truth, sweep.nodes, sweep.network)
-    presenting.present(ms.select(sweep, seed=seed, workers=workers, **keywords), truth, pictures)
+    return presenting.present(
+        ms.select(sweep, seed=seed, workers=workers, **keywords), truth, pictures
+    )
 
 
 def compare(
@@ -123,7 +125,7 @@ def compare(
     reading: Reading,
     sweeping: Sweeping,
     selecting: Selecting,
-) -> None:
+) -> str:
     """Set the levels of several detectors side by side.
 
     A method's own flag, such as --optimizer, goes to each of the methods that has it.
@@ -141,10 +143,9 @@ def compare(
         write_table(path, comparison.to_frame, comparison.to_dict)
     pictures.write(comparison)
     if as_json:
-        print_json(comparison.to_dict())
-    else:
-        hint = "For a method's members by name: multiscale detect NETWORK -m METHOD -o levels.csv"
-        print_text(comparison, written([*tables, *pictures.paths]) or hint)
+        return json_text(comparison.to_dict())
+    hint = "For a method's members by name: multiscale detect NETWORK -m METHOD -o levels.csv"
+    return paragraphs(comparison, written([*tables, *pictures.paths]) or hint)
 
 
 def report(
@@ -152,7 +153,7 @@ def report(
     *,
     presenting: Presenting,
     pictures: Pictures,
-) -> None:
+) -> str:
     """Report a saved result, without sweeping again.
 
     -o report.html writes the report, and -o levels.csv the members. Without an output it prints
@@ -161,13 +162,18 @@ def report(
     presenting.check(pictures, inputs=[saved])
     result = ms.load(saved)
     truth = known_levels(presenting.truth, result.nodes, result.network)
-    presenting.present(result, truth, pictures)
+    return presenting.present(result, truth, pictures)
 
 
 def _sweep_in(file: str, **options: Any) -> Any:
+    from multiscale.io.files import naming
+    from multiscale.io.objects import read_h5ad
     from multiscale.io.saved import is_saved_result
 
-    if not is_saved_result(file):
+    if suffix(file) == ".h5ad":
+        with naming(file):
+            return ms.Sweep.from_labels(read_h5ad(file), **options)  # with its own graph
+    if suffix(file) != SAVED and not is_saved_result(file):
         return ms.Sweep.from_labels(file, **options)
     if needless := [f"--{name}" for name, value in options.items() if value is not None]:
         raise ms.MultiscaleError(

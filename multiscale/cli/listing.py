@@ -9,7 +9,7 @@ from typer import Argument
 import multiscale as ms
 from multiscale.cli.flags import AsJson
 from multiscale.cli.methods import flag_of
-from multiscale.cli.printing import print_json, print_text
+from multiscale.cli.printing import json_text, paragraphs
 from multiscale.errors import unknown
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def plugins(
         Argument(metavar="[NAME]", help="A method, or a kind such as detector; all by default."),
     ] = None,
     as_json: AsJson = False,
-) -> None:
+) -> str:
     """List the methods, their options and any load errors."""
     from multiscale.registry import KINDS
 
@@ -37,9 +37,10 @@ def plugins(
             raise ms.MultiscaleError("\n".join(map(str, [error, *registry.errors])))
     methods = [_described(entry) for entry in entries]
     if as_json:
-        print_json({"methods": methods, "errors": [attrs.asdict(each) for each in registry.errors]})
-    else:
-        print_text(*map(_as_text, methods), *registry.errors)
+        return json_text(
+            {"methods": methods, "errors": [attrs.asdict(each) for each in registry.errors]}
+        )
+    return paragraphs(*map(_as_text, methods), *registry.errors)
 
 
 def _described(entry: "Entry") -> dict[str, Any]:

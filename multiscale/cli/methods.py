@@ -24,28 +24,35 @@ FLAGS = "multiscale.method_flags"
 SEPARATOR = re.compile(r"[,:](?![^\[]*\])")  # not inside a [list]
 
 
-class MethodCommand(TyperCommand):
+class DetectorCommand(TyperCommand):
     """A command that gains a flag for each option of the methods that --method names."""
+
+    kinds: "tuple[Kind, ...]" = ("detector",)
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         lenient = typer.Context(self, parent=ctx.parent, ignore_unknown_options=True)
         values, rest, _ = self.make_parser(lenient).parse_args(list(args))
-        default = next(each.default for each in self.params if each.name == "method")
-        names = [name for name, _ in _split(values.get("method") or default or ())]
-        methods = ms.plugins().methods
-        kinds: list[Kind] = ["finder", "detector"] if self.name == "complexes" else ["detector"]
-        entries = [methods[name] for name in _expanded(names, kinds)]
+        default: Any = next(each.default for each in self.params if each.name == "method")
+        names = _expanded(dict(_split(values.get("method") or default)), self.kinds)
+        for word in rest:
+            if word.startswith("--"):
+                _check_flag(word.partition("=")[0], names, self.kinds)
         taken = {flag for each in self.get_params(ctx) for flag in each.opts + each.secondary_opts}
         # Of a clash the command's flag wins; name:option=value still reaches the method's.
         options = {
-            name: option
-            for entry in entries
-            for name, option in entry.options.items()
-            if flag_of(name) not in taken
+            key: option
+            for name in names
+            for key, option in ms.plugins().methods[name].options.items()
+            if flag_of(key) not in taken
         }
-        _explain_foreign_flags(rest, options, kinds)
         self.params += _as_flags(options.values(), ctx.meta.setdefault(FLAGS, {}))
         return super().parse_args(ctx, args)
+
+
+class FinderCommand(DetectorCommand):
+    """The same for finders, among which a detector may stand."""
+
+    kinds = ("finder", "detector")
 
 
 def flag_of(option: str) -> str:
@@ -114,19 +121,21 @@ def _value(text: Any) -> Any:
     return text
 
 
-def _explain_foreign_flags(
-    words: Iterable[str], options: Iterable[str], kinds: "Iterable[Kind]"
-) -> None:
-    """Refuse the flag of a method that was not chosen, saying whose it is."""
-    registry = ms.plugins()
-    for word in words:
-        key = word.partition("=")[0].removeprefix("--").replace("-", "_")
-        owners = [name for name in registry.names(*kinds) if key in registry.methods[name].options]
-        if word.startswith("--") and key not in options and owners:
-            raise ms.MultiscaleError(
-                f"{flag_of(key)} is an option of {' and '.join(owners)}. "
-                f"Add --method {owners[0]}, or leave it out."
-            )
+def _check_flag(flag: str, chosen: list[str], kinds: "Iterable[Kind]") -> None:
+    """Refuse a flag that is another method's, or that the chosen ones read in different ways."""
+    registry, key = ms.plugins(), flag.removeprefix("--").replace("-", "_").removeprefix("no_")
+    owners = [name for name in registry.names(*kinds) if key in registry.methods[name].options]
+    takers = [name for name in chosen if name in owners]
+    if owners and not takers:
+        raise ms.MultiscaleError(
+            f"{flag} is an option of {' and '.join(owners)}. "
+            f"Add --method {owners[0]}, or leave it out."
+        )
+    if len({registry.methods[name].options[key].type is bool for name in takers}) > 1:
+        raise ms.MultiscaleError(
+            f"{flag} means different things to {' and '.join(takers)}. "
+            f"Set it for one, as in --method {takers[0]}:{key}=VALUE."
+        )
 
 
 def _as_flags(options: "Iterable[Option]", values: dict[str, Any]) -> list[Any]:

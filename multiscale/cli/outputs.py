@@ -8,9 +8,11 @@ import attrs
 from typer import Option
 
 import multiscale as ms
-from multiscale.cli.printing import as_json_text
+from multiscale.cli.printing import json_text
+from multiscale.errors import unknown
 
-SAVED = ".msr"
+OVERVIEW = "overview"
+REPORT_SUFFIXES = (".html", ".htm")
 
 
 @attrs.frozen(kw_only=True)
@@ -21,8 +23,12 @@ class Pictures:
         str | None, Option(metavar="PATH", help="Draw a picture, as .png, .svg or .pdf.")
     ] = None
     plot_kind: Annotated[
-        str | None, Option(metavar="KIND", help="What --plot draws: sweep, alluvial or network.")
-    ] = None
+        str,
+        Option(
+            metavar="KIND",
+            help="What --plot draws: overview or, of levels, sweep, nvi, alluvial or network.",
+        ),
+    ] = OVERVIEW
     report: Annotated[
         str | None, Option(metavar="PATH", help="Write a report: one HTML file that works offline.")
     ] = None
@@ -32,23 +38,27 @@ class Pictures:
         """The files to write, with None for each that was not asked for."""
         return [self.plot, self.report]
 
-    def check(self) -> None:
-        """Refuse a picture that could not be drawn."""
+    def check(self, *, of_levels: bool = True) -> None:
+        """Refuse a picture or a report that could not be made."""
+        check_suffixes([self.report], REPORT_SUFFIXES)
         if self.plot is not None:
-            from multiscale.plot import check_picture_path
+            from multiscale.plot import KINDS, check_picture_path
 
+            kinds = KINDS if of_levels else [OVERVIEW]
+            if self.plot_kind not in kinds:
+                raise unknown("kind of picture", self.plot_kind, kinds)
             check_picture_path(self.plot)
-        elif self.plot_kind is not None:
+        elif self.plot_kind != OVERVIEW:
             raise ms.MultiscaleError("--plot-kind needs a file to draw in. Add --plot PATH.")
 
-    def write(self, subject: Any, **extras: Any) -> None:
-        """Write what was asked for."""
+    def write(self, subject: Any, *, truth: Any = None) -> None:
+        """Write what was asked for. For complexes, the truth is their evaluation."""
         if self.report is not None:
-            ms.write_report(subject, self.report, **extras)
+            ms.write_report(subject, self.report, truth=truth)
         if self.plot is not None:
             from multiscale.plot import save_picture
 
-            save_picture(subject, self.plot, kind=self.plot_kind, **extras)
+            save_picture(subject, self.plot, kind=self.plot_kind, truth=truth)
 
 
 def check_files(outputs: Iterable[str | None], inputs: Iterable[str | None]) -> None:
@@ -91,7 +101,7 @@ def write_table(path: str, frame: Callable[[], Any], data: Callable[[], Any]) ->
 
     if suffix(path) == ".json":
         with output.atomic(path) as draft:
-            draft.write_text(as_json_text(data()) + "\n")
+            draft.write_text(json_text(data()) + "\n")
     else:
         output.write_table(frame(), path)
 

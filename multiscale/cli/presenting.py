@@ -8,10 +8,17 @@ from typer import Option
 
 import multiscale as ms
 from multiscale.cli.flags import AsJson, Truth
-from multiscale.cli.outputs import SAVED, Pictures, check_files, check_suffixes, suffix, written
-from multiscale.cli.printing import print_json, print_text
+from multiscale.cli.outputs import (
+    REPORT_SUFFIXES,
+    Pictures,
+    check_files,
+    check_suffixes,
+    suffix,
+    written,
+)
+from multiscale.cli.printing import json_text, paragraphs
 
-REPORT = ".html"
+SAVED = ".msr"
 AGAINST_TRUTH = ("level", "truth_level", "nmi", "ami", "ari")
 
 
@@ -46,18 +53,17 @@ class Presenting:
         if self.output:
             from multiscale.io.export import SUFFIXES
 
-            check_suffixes(self.output, (*SUFFIXES, REPORT, SAVED))
+            check_suffixes(self.output, (*SUFFIXES, *REPORT_SUFFIXES, SAVED))
         pictures.check()
         check_files([*self._paths(pictures), checkpoint], [*inputs, *(self.truth or ())])
 
-    def present(self, result: "ms.Result", truth: list[Any] | None, pictures: Pictures) -> None:
-        """Write the files, then print. A closed pipe so costs no file."""
+    def present(self, result: "ms.Result", truth: list[Any] | None, pictures: Pictures) -> str:
+        """Write the files, and return what to print."""
         self._write(result, truth, pictures)
         fit = None if truth is None else _fit(result, truth)
         if self.as_json:
-            print_json(result.to_dict() | ({} if fit is None else {"truth": fit}))
-            return
-        print_text(
+            return json_text(result.to_dict() | ({} if fit is None else {"truth": fit}))
+        return paragraphs(
             result.table(candidates=self.candidates).text(),
             "" if fit is None else _fit_as_text(fit),
             *(_members(result) if self.members else ()),
@@ -74,7 +80,7 @@ class Presenting:
         for path in sorted(self.output or (), key=lambda each: suffix(each) != SAVED):
             if suffix(path) == SAVED:
                 result.save(path)
-            elif suffix(path) == REPORT:
+            elif suffix(path) in REPORT_SUFFIXES:
                 ms.write_report(result, path, truth=truth)
             else:
                 result.export(path)

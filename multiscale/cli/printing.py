@@ -1,21 +1,47 @@
-"""What the command prints: answers on stdout, and trouble on stderr."""
+"""What the command prints: its answer on stdout, and everything else on stderr."""
 
+import functools
 import json
+import os
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
-
-def print_text(*parts: object) -> None:
-    """Print the parts that are not empty, with a blank line between them."""
-    print("\n\n".join(filter(None, map(str, parts))), flush=True)
+STDOUT, STDERR = 1, 2
 
 
-def print_json(data: Any) -> None:
-    """Print data as one line of JSON."""
-    print(as_json_text(data), flush=True)
+def answering(command: Callable[..., str]) -> Callable[..., None]:
+    """Make a command print what it returns. Its files are written by then, even if that fails."""
+
+    @functools.wraps(command)
+    def run(**given: Any) -> None:
+        with stdout_diverted():
+            answer = command(**given)
+        print(answer, flush=True)
+
+    return run
 
 
-def as_json_text(data: Any) -> str:
+@contextmanager
+def stdout_diverted() -> Iterator[None]:
+    """Send to stderr whatever a plugin prints, from a worker process too."""
+    original = os.dup(STDOUT)
+    os.dup2(STDERR, STDOUT)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        os.dup2(original, STDOUT)
+        os.close(original)
+
+
+def paragraphs(*parts: object) -> str:
+    """Return the parts that are not empty, with a blank line between them."""
+    return "\n\n".join(filter(None, map(str, parts)))
+
+
+def json_text(data: Any) -> str:
     """Return strict JSON in ASCII. NaN and the infinities become null."""
     import msgspec
 

@@ -1,9 +1,11 @@
 """The list of commands, and how the process starts and ends."""
 
 import atexit
+import gc
 import io
 import os
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Annotated, NoReturn
 
@@ -12,8 +14,8 @@ import typer
 import multiscale as ms
 from multiscale.cli import complexes, levels, listing
 from multiscale.cli.groups import with_groups
-from multiscale.cli.methods import MethodCommand
-from multiscale.cli.printing import warn
+from multiscale.cli.methods import DetectorCommand, FinderCommand
+from multiscale.cli.printing import answering, stdout_diverted, warn
 
 INTERRUPTED = 130
 
@@ -30,13 +32,19 @@ app = typer.Typer(
         "token_normalize_func": lambda flag: flag.replace("_", "-"),
     },
 )
-app.command(cls=MethodCommand)(with_groups(levels.detect))
-app.command()(with_groups(levels.select))
-app.command(cls=MethodCommand)(with_groups(levels.compare))
-app.command(cls=MethodCommand)(with_groups(complexes.complexes))
-app.command()(with_groups(complexes.evaluate))
-app.command()(with_groups(levels.report))
-app.command()(listing.plugins)
+
+
+def _add(command: Callable[..., str], cls: type[DetectorCommand] | None = None) -> None:
+    app.command(cls=cls)(with_groups(answering(command)))
+
+
+_add(levels.detect, DetectorCommand)
+_add(levels.select)
+_add(levels.compare, DetectorCommand)
+_add(complexes.complexes, FinderCommand)
+_add(complexes.evaluate)
+_add(levels.report)
+_add(listing.plugins)
 
 
 def _print_version(asked: bool) -> None:
@@ -54,13 +62,19 @@ def _before_any(
     ] = False,
 ) -> None:
     """Find the scales at which a network really has communities, and what they are."""
+    with stdout_diverted():
+        errors = ms.plugins().errors
     if context.invoked_subcommand != "plugins":
-        for error in ms.plugins().errors:
+        for error in errors:
             warn(" ".join(str(error).split()))
 
 
 def main() -> None:
     """Run the command line, and exit."""
+    # The libraries make many lasting objects. Searching them for garbage, while they load and
+    # again at exit, would take a fifth of a small job's time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

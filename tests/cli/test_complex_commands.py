@@ -1,0 +1,61 @@
+"""complexes and evaluate, on cliques whose answer is plain."""
+
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import multiscale as ms
+
+
+def as_sets(path):
+    return {each.members for each in ms.read_complexes(path)}
+
+
+def test_the_default_finder_finds_the_cliques(answer):
+    found = answer("complexes ring.txt --reference known.txt -o found.gmt -o found.xlsx")
+    assert found["method"] == "persistent"
+    assert found["evaluation"]["total"] == 4
+    assert as_sets("found.gmt") == as_sets("found.xlsx") == as_sets("known.txt")
+
+
+def test_members_are_listed_in_full(run):
+    assert "--members" in run("complexes ring.txt -m cfinder").out
+    assert "p0, p1, p2, p3, p4, p5\n" in run("complexes ring.txt -m cfinder --members").out
+
+
+def test_all_gives_a_row_for_every_finder(run):
+    out = run("complexes ring.txt -m all -r known.txt -o table.csv --matches matches.csv").out
+    finders = ms.plugins().names("finder")
+    assert all(f"\n{name} " in out for name in finders)
+    assert list(pd.read_csv("table.csv")["method"]) == finders
+    matches = pd.read_csv("matches.csv").query("method == 'cfinder'")
+    assert list(matches["jaccard"]) == [1] * 6
+
+
+def test_a_detector_serves_as_a_finder(answer):
+    rows = answer("complexes ring.txt -m rb,cfinder:k=7 -r known.txt")["rows"]
+    assert [(row["method"], row["total"]) for row in rows] == [
+        ("rb level 1", 4),
+        ("cfinder(k=7)", 0),
+    ]
+
+
+@pytest.mark.parametrize("methods", ["cfinder", "cfinder,mcode"])
+def test_picture_and_report(run, methods):
+    run(f"complexes ring.txt -m {methods} -r known.txt --plot c.png --report c.html")
+    assert Path("c.png").read_bytes().startswith(b"\x89PNG")
+    assert "cfinder" in Path("c.html").read_text(encoding="utf-8")
+
+
+def test_evaluate_cuts_the_reference_to_the_network(answer, run):
+    Path("found.txt").write_text("p0\tp1\tp2\tp3\tp4\tp5\np6\tp7\tp8\tp9\n")
+    Path("wide.txt").write_text(Path("known.txt").read_text() + "x\ty\tz\n")
+    assert answer("evaluate found.txt wide.txt")["recall_c"] == pytest.approx(2 / 7)
+    cut = answer("evaluate found.txt wide.txt --network ring.txt --matches best.tsv")
+    assert cut["recall_c"] == pytest.approx(2 / 6)
+    assert list(pd.read_csv("best.tsv", sep="\t")["shared"]) == [6, 4]
+    strict = answer("evaluate found.txt wide.txt --evaluator recall_precision:min_jaccard=0.9")
+    assert strict["recall_c"] == pytest.approx(1 / 7)
+    assert "mmr" not in strict
+    assert "recall_c" in run("evaluate found.txt wide.txt").out
