@@ -38,10 +38,12 @@ $(STAMP): pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed. Name one, as in: make demo PYTHON=python3.13")'
 	@test "$$($(BIN)/python $(VERSION) 2>/dev/null)" = "$$($(PYTHON) $(VERSION))" || $(PYTHON) -m venv --clear .venv
 	@$(BIN)/python -m pip --version >/dev/null 2>&1 || $(BIN)/python -m ensurepip
-	$(PIP) "pip>=25.1"  # the first that knows dependency groups
+	@echo "Installing into .venv. This takes a minute or two, the first time only."
 	$(PIP) --editable .
 	@touch $@
 
+# Dependency groups need a later pip than Python 3.11 brings.
 $(STAMP)-group-%: $(STAMP)
+	$(PIP) "pip>=25.1"
 	$(PIP) --editable ".[anndata,dask]" --group $*
 	@touch $@
