@@ -21,16 +21,15 @@ nav:
   - Architecture: architecture.md
 
 theme:
-  name: material
-  font: false # no page fetches anything
-  features: [navigation.sections, content.code.copy]
+  name: readthedocs
+  highlightjs: false # no page fetches anything
 
 markdown_extensions:
   - admonition
-  - pymdownx.highlight
+  - pymdownx.highlight:
+      noclasses: true
   - pymdownx.superfences
   - toc:
-      permalink: true
       toc_depth: 3
 
 hooks:
@@ -52,6 +51,9 @@ plugins:
           paths: [.]
           options:
             docstring_style: numpy
+            docstring_options: # the parser cannot see the signatures that attrs writes
+              warn_unknown_params: false
+              warn_missing_types: false
             docstring_section_style: list
             heading_level: 3
             inherited_members: true

@@ -40,7 +40,7 @@ def api():
     }
     for name in MODULES:
         module = importlib.import_module(f"multiscale.{name}")
-        sections[module.__name__] = filter(callable, (getattr(module, n) for n in module.__all__))
+        sections[module.__name__] = filter(callable, [getattr(module, n) for n in module.__all__])
     return "\n".join(
         f"## {title}\n\n" + "".join(f"::: {each.__module__}.{each.__name__}\n\n" for each in listed)
         for title, listed in sections.items()

@@ -7,7 +7,7 @@ from typer import Argument, Context, Option
 
 import multiscale as ms
 from multiscale.cli.flags import AsJson, NetworkFile, Reading, Seed, Workers
-from multiscale.cli.methods import FLAGS, chosen_methods
+from multiscale.cli.methods import FLAGS, chosen_methods, method_option
 from multiscale.cli.outputs import (
     Pictures,
     check_files,
@@ -75,11 +75,8 @@ def complexes(
     *,
     method: Annotated[
         list[str],
-        Option(
-            "--method",
-            "-m",
-            metavar="LIST",
-            help="Finders or detectors, as in clusterone,cfinder:k=3, or all for every finder.",
+        method_option(
+            "LIST", "Finders or detectors, as in clusterone,cfinder:k=3, or all for every finder."
         ),
     ] = ["persistent"],  # noqa: B006 (typer shows it, and nothing changes it)
     reference: Annotated[

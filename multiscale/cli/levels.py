@@ -15,7 +15,7 @@ from multiscale.cli.flags import (
     Workers,
     numbers,
 )
-from multiscale.cli.methods import FLAGS, chosen_methods, one_method
+from multiscale.cli.methods import FLAGS, chosen_methods, method_option, one_method
 from multiscale.cli.outputs import Pictures, check_files, check_tables, suffix, write_table, written
 from multiscale.cli.presenting import SAVED, Presenting, known_levels
 from multiscale.cli.printing import json_text, paragraphs
@@ -27,12 +27,7 @@ def detect(
     *,
     method: Annotated[
         list[str],
-        Option(
-            "--method",
-            "-m",
-            metavar="NAME",
-            help="The detector: rb, cpm, stability, map, isimb or a plugin's.",
-        ),
+        method_option("NAME", "The detector: rb, cpm, stability, map, isimb or a plugin's."),
     ] = ["rb"],  # noqa: B006 (typer shows it, and nothing changes it)
     presenting: Presenting,
     pictures: Pictures,
@@ -96,6 +91,11 @@ def select(
         columns=names or None,
         prefix=prefix,
     )
+    if len(sweep) < 2:
+        raise ms.MultiscaleError(
+            f"{file} holds one partition, and a sweep needs a column of labels for each of several "
+            "scales. If it is a network, use `multiscale detect`."
+        )
     truth = known_levels(presenting.truth, sweep.nodes, sweep.network)
     return presenting.present(
         ms.select(sweep, seed=seed, workers=workers, **keywords), truth, pictures
@@ -108,11 +108,8 @@ def compare(
     *,
     method: Annotated[
         list[str],
-        Option(
-            "--method",
-            "-m",
-            metavar="LIST",
-            help="Detectors, as in rb,stability:form=linearized, or all. May be repeated.",
+        method_option(
+            "LIST", "Detectors, as in rb,stability:form=linearized, or all. May be repeated."
         ),
     ] = ["isimb,stability,map,rb"],  # noqa: B006
     truth: Truth = None,

@@ -55,6 +55,11 @@ class FinderCommand(DetectorCommand):
     kinds = ("finder", "detector")
 
 
+def method_option(metavar: str, help: str) -> Any:
+    """Declare --method, for a command whose parameter is named `method`."""
+    return typer.Option("--method", "-m", metavar=metavar, help=help)
+
+
 def flag_of(option: str) -> str:
     """Return the flag of a method's option."""
     return f"--{option.replace('_', '-')}"

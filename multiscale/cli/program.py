@@ -9,12 +9,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Annotated, NoReturn
 
+import attrs
 import typer
 
 import multiscale as ms
 from multiscale.cli import complexes, levels, listing
+from multiscale.cli.flags import Sweeping
 from multiscale.cli.groups import with_groups
-from multiscale.cli.methods import DetectorCommand, FinderCommand
+from multiscale.cli.methods import DetectorCommand, FinderCommand, flag_of
 from multiscale.cli.printing import answering, stdout_diverted, warn
 
 INTERRUPTED = 130
@@ -80,7 +82,7 @@ def main() -> None:
     try:
         app(prog_name="multiscale")
     except (ms.MultiscaleError, OSError) as error:
-        _fail(str(error))
+        _fail(_with_flags(str(error)))
     except MemoryError:
         _fail("Out of memory. Try fewer --workers, or a lighter method such as rb.")
     except KeyboardInterrupt:
@@ -89,6 +91,13 @@ def main() -> None:
         if ending.code == INTERRUPTED:
             _abandon()
         raise
+
+
+def _with_flags(message: str) -> str:
+    """Spell the API's keywords as flags: `n_scales` becomes --n-scales."""
+    for keyword in attrs.fields_dict(Sweeping) | attrs.fields_dict(complexes.Scoring):
+        message = message.replace(f"`{keyword}`", flag_of(keyword))
+    return message
 
 
 def _fail(message: str) -> NoReturn:

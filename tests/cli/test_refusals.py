@@ -32,6 +32,7 @@ REFUSALS = {
     "compare ring.txt --report a.pdf": ".html",
     "compare ring.txt -o a.gmt": ".xlsx",
     "select known.txt --network ring.txt --save ring.txt": "would replace an input",
+    "select known.txt": "multiscale detect",
     "select known.txt --directed": "--network",
     "report ring.txt": "not a saved result",
     "report ring.txt --save ring.txt": "would replace an input",
@@ -66,6 +67,10 @@ def test_the_machines_limits_get_a_message(run, monkeypatch, error, message):
 
     monkeypatch.setattr(ms, "detect", fail)
     assert message in run("detect ring.txt", 1).err
+
+
+def test_the_apis_keywords_are_spelled_as_flags(run):
+    assert run("detect ring.txt --n-scales 1", 1).err.startswith("Error: --n-scales takes")
 
 
 def test_every_flag_that_the_code_names_exists():
