@@ -15,6 +15,7 @@ from multiscale.api.tables import Table
 from multiscale.errors import MultiscaleError
 from multiscale.io.files import PathLike
 from multiscale.io.output import atomic, check_outputs
+from multiscale.model.arrays import Integers
 from multiscale.model.network import Network
 from multiscale.model.result import Level
 from multiscale.plot.subjects import Known
@@ -113,7 +114,7 @@ def _of_comparison(comparison: Comparison, truth: Any) -> Page:
 
 def _finders_of(level: Level, comparison: Comparison) -> int:
     """Count the methods that found this level."""
-    labels = [level.partition.labels]
+    labels: list[Integers] = [level.partition.labels]
     return sum(match_levels(comparison[name].levels, labels, MATCH).matched for name in comparison)
 
 

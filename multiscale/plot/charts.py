@@ -94,7 +94,7 @@ def complexes(found: ComplexesData, *, ax: style.Canvas = None) -> Figure:
         positions = {node: at for at, node in enumerate(graph.nodes)}
         for index, (each, panel) in enumerate(zip(first, panels, strict=True)):
             part = graph.subnetwork([positions[node] for node in each])
-            draw_nodes(panel, part, spring_points(part.adjacency), np.full(len(each), 2), zoom=0.6)
+            draw_nodes(panel, part, spring_points(part.adjacency), np.full(len(each), 2))
             style.entitle(panel, f"{style.short(each.name or index + 1, 20)}: {len(each)} members")
     return style.figure_of(chart)
 

@@ -77,9 +77,7 @@ def network(
     return ax
 
 
-def draw_nodes(
-    ax: Axes, graph: Network, points: Points, labels: Integers, zoom: float = 1.0
-) -> None:
+def draw_nodes(ax: Axes, graph: Network, points: Points, labels: Integers) -> None:
     """Draw edges, and nodes in the colours of their labels. A label of −1 is grey."""
     tails, heads, _ = graph.edges()
     step = -(-len(tails) // MOST_EDGES) or 1
@@ -93,12 +91,14 @@ def draw_nodes(
     _draw_lines(ax, points[tails], points[heads], shades, 0.9 if len(tails) < 300 else 0.5)
     named = graph.n_nodes <= MOST_NAMED
     fit_inside = named and all(len(str(node)) <= 2 for node in graph.nodes)
-    area = zoom * (190 if fit_inside else np.clip(9000 / graph.n_nodes, 5, 80))
+    inches = min(ax.bbox.size) / ax.figure.dpi
+    area = 190 if fit_inside else np.clip(450 * inches**2 / graph.n_nodes, 3, 80)
     shapes = np.maximum(labels, 0) // len(style.COLOURS) % len(SHAPES)
     for shape in np.unique(shapes):
         these = shapes == shape
         ax.scatter(
-            *as_pairs(points[these]).T, s=area * (0.75 if SHAPES[shape] in "sD" else 1),
+            points[these].real, points[these].imag,
+            s=area * (0.75 if SHAPES[shape] in "sD" else 1),
             c=colours[these], marker=SHAPES[shape], edgecolors="white", linewidths=area**0.5 / 16,
             zorder=3, rasterized=graph.n_nodes > MOST_VECTORS,
         )  # fmt: skip

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from multiscale.errors import MultiscaleError, unknown
 from multiscale.model.complex import ComplexesData
-from multiscale.model.result import ResultData
+from multiscale.model.result import Level, ResultData
 from multiscale.model.sweep import SweepData
 from multiscale.plot import style
 from multiscale.plot.charts import complexes, finder_scores, sizes
@@ -93,7 +93,8 @@ def side_by_side(
     if kind != "sweep" and kind not in WITHOUT_TRUTH:
         raise unknown("kind of picture", kind, ["sweep", *WITHOUT_TRUTH])
     if isinstance(methods, Compared):
-        methods, truth = methods.results, Known(methods.truth or ()) if truth is None else truth
+        truth = Known(methods.truth or ()) if truth is None else truth
+        methods = methods.results
     if not isinstance(methods, Mapping) or not methods:
         raise MultiscaleError("`side_by_side` takes a comparison, or results by their labels.")
     panels = style.panels_on(ax, len(methods), (5.8, 3.7 if kind == "sweep" else 4.8))
@@ -130,7 +131,7 @@ def levels(result: ResultData, *, ax: style.Canvas = None) -> Figure:
     >>> len(levels(ms.detect(ms.datasets.h_network().network), ax=Figure()).axes)
     2
     """
-    shown = as_result(result).levels or [None]
+    shown: list[Level | None] = [*as_result(result).levels] or [None]
     panels = style.panels_on(ax, len(shown), (5.5, 5.7), columns=2 if len(shown) == 4 else 3)
     for level, panel in zip(shown, panels, strict=True):
         network(result, level, ax=panel)

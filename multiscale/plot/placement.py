@@ -13,6 +13,8 @@ GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 # An edge between communities is drawn this many times as long as one inside.
 STRETCH = 1.8
 TIES_PER_COMMUNITY = 3
+# Few nodes seldom overlap, and parting many takes too long.
+FEW, MOST_PARTED = 8, 300
 GATHERING_STEPS, SETTLING_STEPS = 70, 50
 
 
@@ -39,11 +41,14 @@ def grouped_points(adjacency: Sparse, labels: Integers) -> Points:
     for community in np.flatnonzero(radii > 1):
         members = np.flatnonzero(labels == community)
         inside = spring_points(adjacency[members][:, members])
-        if len(members) > 8:
+        if len(members) > FEW:
             # Spread the nodes evenly over the disc, or a dense core is one blot.
             ranks = np.argsort(np.argsort(np.abs(inside)))
             inside = np.sqrt((ranks + 0.5) / len(members)) * np.exp(1j * np.angle(inside))
-        points[members] += inside * (radii[community] - 0.5)
+        inside *= radii[community] - 0.5
+        if FEW < len(members) <= MOST_PARTED:
+            inside = parted(inside, np.full(len(members), 0.7))
+        points[members] += inside
     return points
 
 
@@ -78,7 +83,7 @@ def parted(centres: Points, radii: Floats, gathering_steps: int = 0) -> Points:
         one, other = np.nonzero((squared < reach**2) & (squared > 0))
         excess = reach[one, other] / np.sqrt(squared[one, other]) - 1
         np.add.at(centres, one, apart[one, other] * excess * yielding[one, other])
-    return centres
+    return np.asarray(centres)
 
 
 def as_pairs(points: Points) -> Floats:

@@ -96,7 +96,7 @@ def tidy(ax: Axes) -> None:
 
 def count_ticks(axis: Axis, most: float) -> None:
     """Label a logarithmic axis of counts, which reach `most`, with plain whole numbers."""
-    steps = (1, 2, 5) if most < 2000 else (1,)
+    steps = (1, 2, 5) if most < 700 else (1,)
     axis.set_major_locator(
         MaxNLocator(8, integer=True, min_n_ticks=1) if most < 9 else LogLocator(subs=steps)
     )

@@ -10,7 +10,7 @@ from multiscale.model.sweep import SweepData
 from multiscale.plot.style import LITERAL, short
 
 # Ticks are at least this share of the axis apart.
-MOST_TICKS, LEAST_GAP = 6, 0.15
+MOST_TICKS, LEAST_GAP = 5, 0.135
 # Between fewer scales than this, a round value's place cannot be interpolated.
 DENSE = 15
 
@@ -37,8 +37,8 @@ def label_scales(axis: Axis, sweep: SweepData) -> None:
 
 
 def _round_scales(sweep: SweepData) -> list[float]:
-    centres, step = np.linspace(*sweep.positions[[0, -1]], MOST_TICKS, retstep=True)
-    windows = centres[:, None] + np.array([-0.3, 0.3]) * step
+    centres, step = np.linspace(sweep.positions[0], sweep.positions[-1], MOST_TICKS, retstep=True)
+    windows = centres[:, None] + np.array([-0.22, 0.22]) * step
     return [_roundest(*sorted(ends)) for ends in np.interp(windows, sweep.positions, sweep.scales)]
 
 
@@ -54,13 +54,11 @@ def _roundest(low: float, high: float) -> float:
 
 
 def _distinct_labels(scales: list[float]) -> list[str]:
-    """Write the scales with enough digits that 0.9995 is not taken for 1, or for 0.9999."""
-    room = np.diff(np.unique(scales)).min(initial=np.inf) / 20
-    return [
-        next(
-            f"{float(text):,.12g}"
-            for text in (f"{scale:.{digits}g}" for digits in range(3, 18))
-            if abs(float(text) - scale) <= room
-        )
-        for scale in scales
-    ]
+    """Write the scales with enough digits that none is taken for its neighbour, or for 1."""
+    gap = np.diff(np.unique(scales)).min(initial=np.inf)
+    return [_rounded(scale, min(gap, abs(1 - scale)) / 50) for scale in scales]
+
+
+def _rounded(scale: float, tolerance: float) -> str:
+    roundings = (float(f"{scale:.{digits}g}") for digits in range(3, 18))
+    return next(f"{value:,.13g}" for value in roundings if abs(value - scale) <= tolerance)

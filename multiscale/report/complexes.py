@@ -19,7 +19,7 @@ GLOSSARY = {
     "recall_p, precision_p": "The same, counting the members that the matches share.",
     "total": "The sum of those four, from 0 to 4. It punishes false predictions.",
     "composite": "Fraction matched, accuracy and MMR added up, from 0 to 3. It rewards coverage.",
-    "best match": "The known complex most like a prediction, with their Jaccard index.",
+    "known match": "The known complex most like a prediction, with their Jaccard index.",
 }
 
 
@@ -30,16 +30,18 @@ def complexes_page(
     nodes, label = _nodes([found]), found.method or "Complexes"
     layers = [Layer.of_complexes(label, found.complexes, nodes, matches)] if found.complexes else []
     count = f"{len(found.complexes):,} complex{'es' * (len(found.complexes) != 1)}"
-    drawn = "The sizes of the complexes" + ", and the first of them" * (found.network is not None)
+    drawn = "The sizes of the complexes" + ", and those that rank first" * (
+        found.network is not None
+    )
     picture = Picture(lambda on: plot.complexes(found, ax=on), f"{drawn}.", wide=True)
     return Page(
-        headline=f"{found.method} finds {count}" if found.method else count,
+        headline=f"The {found.method} method finds {count}" if found.method else count,
         answer=[*_extent(found), *_recovery(scores), *found.notes],
         tables=tables,
         glossary=GLOSSARY if scores else {},
         pictures=[picture] if layers else [],
         explorer=Explorer(nodes, layers, "complex", "complexes"),
-        methods=methods.of_complexes({label: found}, found.network),
+        methods=methods.of_complexes({label: found}),
     )
 
 
@@ -56,7 +58,6 @@ def finders_page(
         Layer.of_complexes(label, each.complexes, nodes, matches[label])
         for label, each in found.items()
     ]
-    network = next((each.network for each in found.values()), None)
     bars = "How well each method recovers the known complexes. Longer is better."
     return Page(
         headline=_winners({row.method: row.scores for row in rows}),
@@ -65,7 +66,7 @@ def finders_page(
         glossary=GLOSSARY,
         pictures=[Picture(lambda on: plot.finder_scores(comparison, ax=on), bars, wide=True)],
         explorer=Explorer(nodes, layers, "complex", "complexes"),
-        methods=methods.of_complexes(found, network),
+        methods=methods.of_complexes(found),
     )
 
 

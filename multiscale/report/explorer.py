@@ -60,7 +60,7 @@ class Layer:
                 "density": [each.density for each in complexes],
                 "p-value": [each.p_value for each in complexes],
             }.items()
-        } | {"best match": list(matches)}
+        } | {"known match": list(matches)}
         return cls(
             title=title,
             groups=np.repeat(np.arange(len(complexes)), [len(each) for each in complexes]),

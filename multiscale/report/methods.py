@@ -1,11 +1,11 @@
 """The end of a report: a paragraph, the settings and the references for a methods section."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import attrs
 
 from multiscale.model.complex import ComplexesData
-from multiscale.model.network import Network, counted
+from multiscale.model.network import counted
 from multiscale.model.result import ResultData
 from multiscale.model.sweep import IMPORTED
 from multiscale.registry import plugins
@@ -52,12 +52,12 @@ def of_results(results: Mapping[str, ResultData]) -> Methods:
     cited, first = Bibliography(), next(iter(results.values()))
     sweeps = " ".join(_sweeping(result, cited) for result in results.values())
     selections = dict.fromkeys(_selecting(result, cited) for result in results.values())
-    paragraphs = [_opening(first.network, first.version), sweeps, *selections]
+    paragraphs = [_opening(results.values(), first.version), sweeps, *selections]
     settings = {label: _result_settings(result) for label, result in results.items()}
     return Methods(paragraphs, settings, cited.references)
 
 
-def of_complexes(found: Mapping[str, ComplexesData], network: Network | None) -> Methods:
+def of_complexes(found: Mapping[str, ComplexesData]) -> Methods:
     """Describe how the complexes of one network were found."""
     cited = Bibliography()
     runs = {label: each for label, each in found.items() if each.method}
@@ -67,11 +67,14 @@ def of_complexes(found: Mapping[str, ComplexesData], network: Network | None) ->
         label: {"method": each.method, **_options(each.options), "seed": each.seed}
         for label, each in runs.items()
     }
-    paragraph = f"{_opening(network, __version__)} Complexes were {origin}."
+    paragraph = f"{_opening(found.values(), __version__)} Complexes were {origin}."
     return Methods([paragraph], settings, cited.references)
 
 
-def _opening(network: Network | None, version: str) -> str:
+def _opening(runs: Iterable[ResultData | ComplexesData], version: str) -> str:
+    # A run holds the network as its method saw it, which may be without weights or directions.
+    seen = [run.network for run in runs if run.network]
+    network = max(seen, key=lambda each: (each.directed, each.weighted), default=None)
     subject = f"The network ({network.summary()}) was" if network else "The data were"
     return f"{subject} analysed with {DISTRIBUTION} {version}."
 
