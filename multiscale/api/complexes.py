@@ -188,4 +188,4 @@ def described(complexes: list[Complex], network: Network | None) -> tuple[Comple
             attrs.evolve(each, density=density) if each.density is None else each
             for each, density in zip(complexes, densities(complexes, network), strict=True)
         ]
-    return nested(sorted(complexes, key=lambda each: (-(each.score or 0), -len(each))))
+    return nested(sorted(complexes, key=lambda each: (-(each.score or 0), -len(each))), "C")

@@ -38,7 +38,7 @@ class Complex:
     parent
         The smallest other complex that holds every member; None if there is none.
     name
-        ``C1``, ``C2`` and so on for predictions, and the file's name for a reference complex.
+        ``C1``, ``C2`` and so on for predictions, and otherwise the given name or number.
 
     Examples
     --------
@@ -99,15 +99,15 @@ class ComplexesData:
     notes: tuple[str, ...] = ()
 
 
-def nested(complexes: Sequence[Complex]) -> tuple[Complex, ...]:
-    """Return the complexes in the same order, each with its parent and with a name."""
+def nested(complexes: Sequence[Complex], prefix: str = "") -> tuple[Complex, ...]:
+    """Return the complexes in the same order, each with its parent; unnamed ones get a number."""
     done: dict[int, Complex] = {}
     holders: defaultdict[Hashable, list[Complex]] = defaultdict(list)
     for index in sorted(range(len(complexes)), key=lambda at: (-len(complexes[at]), -at)):
         child = complexes[index]
         candidates = reversed(min((holders[node] for node in child.members), key=len, default=[]))
         parent = next((other for other in candidates if child.members < other.members), None)
-        done[index] = attrs.evolve(child, parent=parent, name=child.name or f"C{index + 1}")
+        done[index] = attrs.evolve(child, parent=parent, name=child.name or f"{prefix}{index + 1}")
         for node in child.members:
             holders[node].append(done[index])
     return tuple(done[index] for index in range(len(complexes)))

@@ -61,7 +61,7 @@ def test_cfinder_equals_networkx_on_krogan(ppi, network_of):
 
 def test_cfinder_drops_light_edges():
     graph = [(u, v, 900 if v < 4 else 100) for u, v in combinations(range(5), 2)]
-    assert sets(graph, "cfinder", min_weight=400) == [[0, 1, 2, 3]]
+    assert sets(graph, "cfinder", edge_threshold=400) == [[0, 1, 2, 3]]
 
 
 @pytest.mark.parametrize("method", ["cfinder", "cmc"])

@@ -127,7 +127,7 @@ def test_a_reference_that_is_none_is_refused(reference):
 
 def test_best_matches():
     scores = ms.evaluate([set("ABC"), set("XY")], {"far": set("CDE"), "near": set("ABCD")})
-    assert scores.to_frame().loc["C1"].tolist() == [3, "near", 4, 3, 0.75]
+    assert scores.to_frame().loc["1"].tolist() == [3, "near", 4, 3, 0.75]
     assert scores.matches[1].reference is None
     assert json.loads(json.dumps(scores.to_dict()))["matches"][0]["best_match"] == "near"
 

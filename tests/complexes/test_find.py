@@ -129,3 +129,8 @@ def test_a_level_of_isimb_beats_the_baselines_on_the_mips_hierarchy(ppi, network
     assert round(baselines[0], 3) == 1.394
     assert max(levels) >= 2.0
     assert max(levels) > max(baselines)
+
+
+@pytest.mark.parametrize("method", FINDERS)
+def test_every_finder_passes_the_conformance_checks(method):
+    ms.testing.check_finder(method)

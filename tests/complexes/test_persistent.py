@@ -71,6 +71,13 @@ def test_cliques_in_a_ring_have_no_subcomplexes(size):
     assert min(map(len, ms.find_complexes(nx.ring_of_cliques(6, size)))) == size
 
 
+@settings(max_examples=15)
+@given(st.integers(3, 12), st.integers(0, 1000))
+def test_noise_never_splits_a_clique(size, seed):
+    found = ms.find_complexes(nx.caveman_graph(4, size), seed=seed)
+    assert [len(each) for each in found] == [size] * 4
+
+
 @settings(max_examples=8)
 @given(st.integers(0, 1000))
 def test_complexes_are_ranked_connected_and_distinct(seed):

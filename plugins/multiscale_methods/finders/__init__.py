@@ -45,7 +45,7 @@ class Persistent:
 
     min_size: int = min_size_option(3)
     min_score: float = ms.option(
-        default=0.004,
+        default=0.005,
         help="The least score. Raise it for fewer and surer complexes.",
         validator=[ge(0), FINITE],
     )
@@ -159,12 +159,12 @@ class CFinder:
     )
 
     k: int = ms.option(default=4, help="The size of the cliques.", validator=[ge(2), lt(2**31)])
-    min_weight: float | None = ms.option(default=None, help="Ignore edges lighter than this.")
+    edge_threshold: float | None = ms.option(default=None, help="Ignore edges lighter than this.")
     max_cliques: int = max_cliques_option()
 
     @property
     def abilities(self) -> ms.Abilities:
-        return ms.Abilities(weighted=self.min_weight is not None)
+        return ms.Abilities(weighted=self.edge_threshold is not None)
 
     def __call__(self, network: ms.Network, rng: Generator) -> list[ms.Complex]:
         from multiscale_methods.finders import cfinder

@@ -12,12 +12,12 @@ STEPS_PER_CLIQUE = 10_000
 
 
 def find(
-    network: ms.Network, *, k: int, min_weight: float | None, max_cliques: int
+    network: ms.Network, *, k: int, edge_threshold: float | None, max_cliques: int
 ) -> list[ms.Complex]:
     """Return the unions of k-cliques that reach each other through k − 1 shared nodes."""
     adjacency = network.adjacency.copy()
-    if min_weight is not None:
-        adjacency.data[adjacency.data < min_weight] = 0
+    if edge_threshold is not None:
+        adjacency.data[adjacency.data < edge_threshold] = 0
         adjacency.eliminate_zeros()
     cliques = maximal_cliques(adjacency, k, max_cliques, "cfinder")
     labels = _percolate(Rows.of(cliques), Rows.of(cliques.T), k, STEPS_PER_CLIQUE * max_cliques)

@@ -23,10 +23,13 @@ from multiscale_methods.finders.sums import (
 HALVING_RANK = 3.0
 # The sweep runs between these multiples of the affinity at the quantile STRONG.
 STRONG, FINEST, COARSEST = 0.9, 1.5, 0.02
+# At each resolution every affinity is multiplied by a random factor of mean 1 and this variance,
+# so that a community which hangs on a few chance edges does not last.
+NOISE = 0.1
 # In choosing among versions, finding a similar one counts this much of finding the version itself.
 LIKENESS_CREDIT = 0.1
-# A part that scores less than this share of its whole is only how the whole falls apart.
-SPLINTER = 0.02
+# A subcomplex must be this many times denser inside than towards the rest of its complex.
+CONTRAST = 1.1
 
 Version = tuple[int, ...]
 
@@ -51,7 +54,7 @@ def find(
     shares = np.array(list(counts.values())) / steps
     merits = _merits(confidence, affinity, versions)
     scored = _without_near_duplicates(versions, shares, merits, max_jaccard)
-    strong = _without_splinters([pair for pair in scored if pair[1] >= min_score])
+    strong = _without_splinters(affinity, [pair for pair in scored if pair[1] >= min_score])
     return [named(network, version, score=score) for version, score in strong]
 
 
@@ -79,10 +82,15 @@ def _communities(
     graph: Any, resolutions: Array, min_size: int, rng: np.random.Generator
 ) -> Counter[Version]:
     """Count the resolutions at which each community is found."""
-    objective = Objective(graph, np.ones(graph.shape[0]))
+    # Both entries of an edge take the same noise.
+    u, v = graph.nonzero()
+    pairs = np.minimum(u, v).astype(np.int64) * graph.shape[0] + np.maximum(u, v)
+    edge_of_entry = np.unique(pairs, return_inverse=True)[1]
+    shaken, masses = graph.copy(), np.ones(graph.shape[0])
     counts: Counter[Version] = Counter()
     for resolution in resolutions:
-        labels = objective.optimize(resolution, rng)
+        shaken.data = graph.data * rng.gamma(1 / NOISE, NOISE, graph.nnz // 2)[edge_of_entry]
+        labels = Objective(shaken, masses).optimize(resolution, rng)
         sizes = np.bincount(labels)
         nodes, large = np.argsort(labels, kind="stable").tolist(), sizes >= max(2, min_size)
         spans = zip(sizes.cumsum()[large].tolist(), sizes[large].tolist(), strict=True)
@@ -115,10 +123,19 @@ def _without_near_duplicates(
     return scored
 
 
-def _without_splinters(scored: list[tuple[Version, float]]) -> list[tuple[Version, float]]:
+def _without_splinters(
+    affinity: Any, scored: list[tuple[Version, float]]
+) -> list[tuple[Version, float]]:
+    """Drop each part of a better community that hardly stands out from the rest of it."""
     versions, scores = [version for version, _ in scored], np.array([score for _, score in scored])
     pairs = ms.Overlaps.between(versions, versions)
-    inside = pairs.shared == pairs.row_sizes[pairs.rows]
-    fleeting = scores[pairs.rows] < SPLINTER * scores[pairs.columns]
-    splinters = set(pairs.rows[inside & fleeting].tolist())
+    sizes = pairs.row_sizes
+    nested = (pairs.shared == sizes[pairs.rows]) & (scores[pairs.rows] < scores[pairs.columns])
+    parts, wholes = pairs.rows[nested], pairs.columns[nested]
+    members = membership(versions, affinity.shape[0])
+    links = members[parts] @ affinity
+    inside = links.multiply(members[parts]).sum(axis=1)
+    across = links.multiply(members[wholes]).sum(axis=1) - inside
+    faint = inside / (sizes[parts] - 1) < CONTRAST * across / (sizes[wholes] - sizes[parts])
+    splinters = set(parts[faint].tolist())
     return [pair for at, pair in enumerate(scored) if at not in splinters]
