@@ -163,7 +163,7 @@ def _confirm_by_content(sample: Sample) -> tuple[int, int]:
     elif len(second) <= max(1, n_rows // 4) and first & third and not second & (first | third):
         return 0, 2  # SIF: the kind of interaction is in the middle
     else:
-        doubtful = len(third & (first | second)) > len(third) / 2
+        doubtful = len(third & (first | second)) >= len(third) / 2
         doubtful |= (
             any("." in cell for cell in first)
             and _is_numeric(sample.columns[0])

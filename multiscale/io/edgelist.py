@@ -1,8 +1,6 @@
 """Tables with one edge a row: plain edge lists, and Gephi, STRING, BioGRID and KONECT files."""
 
 import re
-import unicodedata
-from collections.abc import Iterable
 
 import attrs
 import numpy as np
@@ -10,8 +8,9 @@ import numpy as np
 from multiscale.errors import MultiscaleError
 from multiscale.io.assemble import AUTO, Choices, assemble
 from multiscale.io.columns import Sample, choose_ends, choose_weight, sample_rows
-from multiscale.io.grid import Grid, Texts, matches, to_numpy
+from multiscale.io.grid import Grid, matches
 from multiscale.io.header import Table, find_table
+from multiscale.io.names import encode_names, number_names
 from multiscale.io.numbers import read_weights
 from multiscale.io.text import first_lines
 from multiscale.io.vocabulary import direction_column, is_biogrid
@@ -68,7 +67,7 @@ def read_mitab(grid: Grid, choices: Choices) -> Network:
     rows, notes = _with_both_ends(rows, ends, [])
     nodes, tails, heads = read_ends(rows, ends)
     # A field lists alternatives: the first one stands for it.
-    nodes, codes = _merge(name.split("|")[0] for name in nodes)
+    nodes, codes = number_names(name.split("|")[0] for name in nodes)
     return assemble(nodes, codes[tails], codes[heads], None, choices, notes=notes)
 
 
@@ -81,18 +80,6 @@ def read_ends(rows: Grid, ends: tuple[int, int]) -> tuple[list[str], Integers, I
             f"Line {line} lacks one of an edge's two nodes. Complete the line, or remove it."
         )
     return nodes, codes[::2], codes[1::2]
-
-
-def encode_names(cells: Texts) -> tuple[list[str], Integers]:
-    """Return the distinct names in order of appearance, and each cell's position among them."""
-    encoded = cells.dictionary_encode()
-    names, codes = encoded.dictionary.to_pylist(), to_numpy(encoded.indices)
-    if "".join(names).isascii():
-        return names, codes
-    # An accented letter has two encodings, which look the same.
-    spelling: dict[str, str] = {}
-    names, merged = _merge(spelling.setdefault(unicodedata.normalize("NFC", n), n) for n in names)
-    return names, merged[codes]
 
 
 def has_dicts(text: str) -> bool:
@@ -115,12 +102,6 @@ def without_dicts(text: str, choices: Choices) -> tuple[str, Choices]:
 
     weight = choices.weight and 3
     return "\n".join(map(column, text.split("\n"))), attrs.evolve(choices, weight=weight)
-
-
-def _merge(names: Iterable[str]) -> tuple[list[str], Integers]:
-    positions: dict[str, int] = {}
-    codes = np.array([positions.setdefault(name, len(positions)) for name in names], int)
-    return list(positions), codes
 
 
 def _refuse_ragged(table: Table) -> None:

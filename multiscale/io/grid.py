@@ -14,9 +14,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from multiscale.errors import MultiscaleError
 from multiscale.model.arrays import Flags, Integers
 
 Texts: TypeAlias = Any  # a pyarrow.LargeStringArray
+
+MAX_ROW_CELLS, MAX_MARGIN = 200_000, 30
 
 
 def split_text(text: str, separator: str) -> Texts:
@@ -84,6 +87,11 @@ class Grid:
     @classmethod
     def from_cells(cls, cells: Texts, sizes: Integers, lines: Integers, separator: str) -> "Grid":
         """Build a grid from all the cells in one array, and drop the empty rows."""
+        for line in lines[sizes > MAX_ROW_CELLS][:1]:
+            raise MultiscaleError(
+                f"Line {line} has more than {MAX_ROW_CELLS:,} cells, which is the limit. "
+                "Give one edge or one node a line."
+            )
         if separator != " ":
             cells = pc.utf8_trim_whitespace(cells)
         grid = cls(cells, np.cumsum(sizes) - sizes, sizes, lines, separator)
@@ -148,6 +156,8 @@ class Grid:
     def without_empty_margin(self) -> "Grid":
         """Drop the empty columns at the left, as when a table starts in cell B2."""
         grid = self
-        while len(grid) and not grid.row(0)[0] and not is_filled(grid.columns([0])).any():
+        for _ in range(MAX_MARGIN):
+            if is_filled(grid[:1].columns([0])).any() or is_filled(grid.columns([0])).any():
+                break
             grid = attrs.evolve(grid, starts=grid.starts + 1, sizes=grid.sizes - 1)
         return grid

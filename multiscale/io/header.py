@@ -9,12 +9,13 @@ import numpy as np
 import pyarrow.compute as pc
 
 from multiscale.errors import MultiscaleError
-from multiscale.io.grid import Grid, flags, is_filled
-from multiscale.io.numbers import MISSING, is_number
+from multiscale.io.grid import Grid, flags, is_filled, matches
+from multiscale.io.numbers import MISSING, NUMBER, is_number
 from multiscale.io.vocabulary import are_twins, best_weight, end_columns, is_column_name
 from multiscale.model.network import counted
 
 MAX_TITLE_ROWS, SAMPLE_ROWS = 30, 2000
+WORD = re.compile(r"(?=.*[a-z])[^\d]{3,}|[^\d]{7,}|[^\d\0-\x7f]{2,}")
 
 
 @attrs.frozen
@@ -64,12 +65,16 @@ def named_header_row(grid: Grid, wanted: Sequence[object] = ()) -> int | None:
 def count_title_rows(grid: Grid) -> int:
     """Count the rows at the top that are prose, not cells of the table."""
     top = grid[: MAX_TITLE_ROWS + SAMPLE_ROWS]
+    if _starts_with_counts(grid):
+        return 1
+    if header := _last_row_of_words(top):
+        return header
     width = Counter(top.widths[::-1].tolist()).most_common(1)[0][0]
     for index in range(min(len(grid) - 1, MAX_TITLE_ROWS)):
         row = grid.row(index)
         if len(row) > 1 and (grid.separator != " " or has_row_names(len(row), top[index + 1 :])):
             return index
-        is_sentence = len(row) != width and not all(map(is_number, row))
+        is_sentence = len(row) != width and re.search(r"[^\W\d]{3}|[^\0-\x7f]", "".join(row))
         is_table_row = not is_sentence or abs(len(row) - width) == 1 < min(width - 1, len(row) - 1)
         if is_table_row or _are_nodes(row[:2], top[index + 1 :]):
             return index
@@ -82,6 +87,29 @@ def has_row_names(n_names: int, rows: Grid) -> bool:
         return False
     first = rows[:SAMPLE_ROWS].column(0)
     return first == [str(number) for number in range(1, len(first) + 1)]
+
+
+def _starts_with_counts(grid: Grid) -> bool:
+    """Tell a first line that gives the numbers of nodes and of the edges under it."""
+    first = grid.row(0)
+    if len(grid) <= 10 or first[1:] != [str(len(grid) - 1)]:
+        return False
+    return first[0] == str(len(grid[1:].columns([0, 1]).unique()))
+
+
+def _last_row_of_words(top: Grid) -> int:
+    """Return the row of words at which a column of numbers starts, if no edge is above it."""
+    for column in range(3):
+        texts = np.flatnonzero(~matches(top.columns([column]), f"^({NUMBER.pattern})$"))
+        if not len(texts) or not 0 < texts[-1] < min(MAX_TITLE_ROWS, len(top) - 2):
+            continue
+        index = int(texts[-1])
+        row = top.row(index)
+        is_words = not any(is_number(cell) or cell.lower() in MISSING for cell in row)
+        if is_words and len(row) == top.widths[-1] and len(texts) == index + 1:
+            above = top[: index + 1].rows()
+            return 0 if any(_are_nodes(r[:2], top[index + 1 :]) for r in above) else index
+    return 0
 
 
 def _is_title(grid: Grid, header_row: int) -> bool:
@@ -127,8 +155,11 @@ def _starts_with_header(grid: Grid) -> bool:
     sample = [rows[:SAMPLE_ROWS].column(index) for index in range(min(len(first), 50))]
     numeric = [all(map(is_number, column)) for column in sample]
     if first == [str(index) for index in range(len(first))]:  # pandas' names for unnamed columns
-        named = not any(map(is_number, sample[0] + sample[1]))
-        return named or (len(first) == 3 and numeric[2] and all("." in cell for cell in sample[2]))
+        if not any(map(is_number, sample[0] + sample[1])):
+            return True
+        if len(first) == 3 and all("." in cell for cell in sample[2]):
+            raise _header_or_edge(grid)
+        return False
     if _are_nodes(first[:2], rows) or any(map(is_number, first)):
         return False
     above_numbers = [cell for cell, below in zip(first, numeric, strict=False) if below]
@@ -144,18 +175,29 @@ def _differs_from_names(grid: Grid, tails: list[str], heads: list[str]) -> bool:
     first = grid.row(0)[:2]
     degrees = Counter(tails + heads)
     unlike = {_shape(name) for name in degrees}.isdisjoint(map(_shape, first))
-    if are_twins(*first) and unlike and len(tails) > 2:
-        return True
-    if not all(re.fullmatch(r"(?=.*[a-z])[^\d]{3,}|[^\d]{7,}|[^\d\0-\x7f]{2,}", n) for n in first):
-        return False  # codes such as TP53 or YAL001C
-    if unlike and all(name.isupper() or re.search(r"\d", name) for name in degrees):
+    if are_twins(*first) and unlike and len(tails) > 1:
         return True
     lone_pairs = sum(degrees[a] == degrees[b] == 1 for a, b in zip(tails, heads, strict=True))
-    if lone_pairs > len(tails) / 2 and not unlike:
-        return False
-    raise MultiscaleError(
+    under_codes = unlike and all(name.isupper() or re.search(r"\d", name) for name in degrees)
+    if all(map(WORD.fullmatch, first)):
+        if under_codes:
+            return True
+        doubtful = unlike or lone_pairs <= len(tails) / 2
+    else:  # codes such as TP53 or YAL001C, unless nothing else in the file is like this row
+        is_prose = under_codes and any(re.search("[a-z]{3}", name) for name in first)
+        is_capitals = all(re.fullmatch("[A-Z]{3,}", name) for name in first) and not lone_pairs
+        doubtful = len(tails) > 2 and (is_prose or is_capitals)
+    if doubtful:
+        raise _header_or_edge(grid)
+    return False
+
+
+def _header_or_edge(grid: Grid) -> MultiscaleError:
+    first = grid.row(0)
+    return MultiscaleError(
         f"Line {grid.lines[0]} ({first[0]!r:.40}, {first[1]!r:.40}) may be a header or an edge. "
-        "Say which with header=True (--header) or header=False (--no-header)."
+        "Say which with header=True (--header) or header=False (--no-header). If it is a title, "
+        "put # in front of it."
     )
 
 

@@ -60,7 +60,8 @@ def read_label_file(path: PathLike) -> LabelTable:
     if re.search(r"(?im)^\s*\*vertices\s+\d", text[:2000]):
         return _from_clu(text)
     if suffix_of(path) == ".gmt":
-        return from_sets(row[2:] for row in split_rows(text, separator="\t").rows())
+        rows = split_rows(text, separator="\t").rows()
+        return from_sets(map(unguarded, row[2:]) for row in rows)
     grid = split_rows(text)
     if grid.separator == " " and _is_one_label_a_line(grid):
         grid = split_rows(text, separator="\t")
@@ -79,11 +80,12 @@ def from_sets(sets: Iterable[Iterable[Hashable]]) -> LabelTable:
 
 def with_node_column(columns: list[list[Any]], names: list[str]) -> LabelTable:
     """Take the column that names the nodes, if there is one, out of a table's columns."""
-    named = [index for index, name in enumerate(names) if names_nodes(name)]
-    index = named[0] if named else 0
+    distinct = [len({*column}) > 0.9 * len(column) for column in columns]
+    # A column such as "sample" may name the nodes, or group them.
+    named = [i for i, name in enumerate(names) if names_nodes(name) and (distinct[i] or i == 0)]
+    index = named[0] if named and names[0] else 0
     nodes = columns[index]
-    is_labels = not named and (names_labels(names[0]) or len({*nodes}) <= 0.9 * len(nodes))
-    if len(columns) == 1 or is_labels:
+    if len(columns) == 1 or not (named or (distinct[0] and not names_labels(names[0]))):
         return LabelTable(None, columns, names)
     rows: dict[Hashable, tuple[Any, ...]] = {}
     others = [i for i in range(len(columns)) if i != index]

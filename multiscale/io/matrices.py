@@ -48,7 +48,9 @@ def is_adjacency(values: Floats) -> bool:
     """Tell whether a square of numbers without names is a matrix rather than a few edges."""
     if len(values) > SMALL_SQUARE:
         return True
-    return len(values) > 2 and (np.array_equal(values, values.T) or not values.diagonal().any())
+    diagonal = values.diagonal()
+    is_similarity = np.array_equal(values, values.T) and np.isin(diagonal, (0, 1)).all()
+    return len(values) > 2 and bool(is_similarity or not diagonal.any())
 
 
 def read_square(square: Square, choices: Choices) -> Network:

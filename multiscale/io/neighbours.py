@@ -6,10 +6,10 @@ import numpy as np
 
 from multiscale.errors import MultiscaleError
 from multiscale.io.assemble import Choices, assemble
-from multiscale.io.edgelist import encode_names
 from multiscale.io.files import check_declared
 from multiscale.io.grid import Grid, is_filled, take
 from multiscale.io.matrices import numbered
+from multiscale.io.names import encode_names
 from multiscale.io.numbers import to_integer, to_weight
 from multiscale.io.vocabulary import end_columns
 from multiscale.model.network import Network

@@ -133,3 +133,9 @@ def test_anndata_gives_its_one_sweep():
         label_table(adata)
     assert label_table(adata, prefix="louvain").scales == [1, 2]
     assert label_table(adata, columns=["batch"]).columns == [HALVES]
+
+
+def test_a_saved_obs_table_gives_its_sweep(file):
+    columns = {"sample": "x", "n_genes": [9, 8, 7, 6], "leiden_0.1": HALVES, "leiden_1": UNEVEN}
+    table = label_table(file(pd.DataFrame(columns, index=NODES).to_csv()))
+    assert (table.nodes, table.scales) == (NODES, [0.1, 1])
