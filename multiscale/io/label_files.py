@@ -166,6 +166,8 @@ def _has_header(columns: list[list[str]]) -> bool:
     top = [column[0] for column in columns]
     if len(top) > 1 and (names_nodes(top[0]) or not top[0]):
         return True
+    if _counts_scales(columns):
+        return True
     for index, (cell, *below) in enumerate(columns):
         is_name_column = index == 0 and len(columns) > 1 and not names_labels(cell)
         if cell in below or cell.lower() in MISSING or is_name_column:
@@ -176,6 +178,16 @@ def _has_header(columns: list[list[str]]) -> bool:
         if not is_number(cell) and (names_labels(cell) or is_column_name(cell)):
             return True
     return False
+
+
+def _counts_scales(columns: list[list[str]]) -> bool:
+    """Tell a header such as 0,1,2 or 10,5,2: it runs one way, and is not all labels in use."""
+    first = columns[0]
+    top = [int(column[0]) for column in columns if re.fullmatch(r"[0-9]{1,9}", column[0])]
+    if not 2 < len({*top}) == len(columns) or len({*first}) > 0.9 * len(first):
+        return False
+    is_unused = any(cell not in below for cell, *below in columns)
+    return top == [*range(len(top))] or (is_unused and sorted(top) in (top, top[::-1]))
 
 
 def _with_gaps(cells: list[str]) -> list[str | None]:

@@ -139,3 +139,9 @@ def test_a_saved_obs_table_gives_its_sweep(file):
     columns = {"sample": "x", "n_genes": [9, 8, 7, 6], "leiden_0.1": HALVES, "leiden_1": UNEVEN}
     table = label_table(file(pd.DataFrame(columns, index=NODES).to_csv()))
     assert (table.nodes, table.scales) == (NODES, [0.1, 1])
+
+
+@pytest.mark.parametrize(("header", "scales"), [("0,1,2", None), ("10,5,2", [10, 5, 2])])
+def test_a_header_of_whole_numbers_is_no_node(file, header, scales):
+    table = label_table(file(f"{header}\n0,0,0\n0,0,0\n1,1,0\n1,1,0\n2,1,0\n"))
+    assert (len(table.columns[0]), table.scales) == (5, scales)
