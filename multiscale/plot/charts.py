@@ -49,14 +49,14 @@ def sizes(subject: ResultData | ComplexesData, *, ax: style.Canvas = None) -> Ax
     for index, (label, values) in enumerate(series.items()):
         distinct, repeats = np.unique(values, return_counts=True)
         ax.stairs(
-            distinct[::-1], np.cumsum([1, *repeats[::-1]]), baseline=None, label=label,
+            distinct[::-1], np.cumsum([0.7, *repeats[::-1]]), baseline=None, label=label,
             color=style.colour_of(index), linestyle=DASHES[index % len(DASHES)], linewidth=2,
         )  # fmt: skip
     longest, largest = max(map(len, series.values())), max(map(max, series.values()))
     ax.set(xscale="log", yscale="log", xlabel="rank by size", ylabel="nodes")
-    ax.set(xlim=(1, longest + 1), ylim=(0.85, largest * 1.4))
-    style.count_ticks(ax.xaxis, longest)
-    style.count_ticks(ax.yaxis, largest)
+    ax.set(xlim=(0.7, longest + 0.7), ylim=(0.85, largest * 1.4))
+    style.count_ticks(ax.xaxis)
+    style.count_ticks(ax.yaxis)
     style.tidy(ax)
     if len(series) > 1:
         ax.legend(frameon=False, fontsize=8.5)

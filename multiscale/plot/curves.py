@@ -59,7 +59,7 @@ def sweep(subject: ResultData | SweepData, *, truth: Any = None, ax: style.Canva
         ylim=(low, high * (high / low) ** (0.12 if high < 1000 else 0.22)),
         ylabel="communities",
     )
-    style.count_ticks(ax.yaxis, counts.max())
+    style.count_ticks(ax.yaxis)
     label_scales(ax.xaxis, swept)
     style.tidy(ax)
     style.entitle(ax, title_of(subject, swept.method))

@@ -25,6 +25,8 @@ MOST_COMMUNITIES, MOST_EDGES, MOST_DISCS = 700, 20_000, 100
 # A vector file holds more lines than this as an image.
 MOST_VECTORS = 600
 SHAPES = "osD^v"
+# The most letters of a name, and the width of one in inches.
+LONGEST_NAME, LETTER = 14, 0.065
 
 
 def network(
@@ -100,11 +102,12 @@ def draw_nodes(ax: Axes, graph: Network, points: Points, labels: Integers) -> No
             points[these].real, points[these].imag,
             s=area * (0.75 if SHAPES[shape] in "sD" else 1),
             c=colours[these], marker=SHAPES[shape], edgecolors="white", linewidths=area**0.5 / 16,
-            zorder=3, rasterized=graph.n_nodes > MOST_VECTORS,
+            zorder=3, rasterized=graph.n_nodes > MOST_VECTORS, clip_on=False,
         )  # fmt: skip
-    if named:
-        inks = [style.ink_on(tuple(colour)) for colour in colours] if fit_inside else None
-        _write_names(ax, graph.nodes, points, inks)
+    if fit_inside:
+        _write_names(ax, graph.nodes, points, [style.ink_on(tuple(each)) for each in colours])
+    elif named:
+        _write_names(ax, _legible_names(graph, points, inches), points, None)
     _frame(ax, points, (0.12 if named and not fit_inside else 0.05) * (np.abs(points).max() or 1))
 
 
@@ -152,15 +155,28 @@ def _draw_lines(
     ax.add_collection(LineCollection(lines, colors=colours, linewidths=widths, rasterized=many))
 
 
+def _legible_names(graph: Network, points: Points, inches: float) -> list[str]:
+    """Return the nodes' names, leaving blank any that would cover a better connected node's."""
+    places = points * inches / (max(np.ptp(points.real), np.ptp(points.imag)) or 1)
+    widths = np.array([len(style.short(node, LONGEST_NAME)) * LETTER for node in graph.nodes])
+    apart = places[:, None] - places
+    clash = (abs(apart.real) < (widths[:, None] + widths) / 2) & (abs(apart.imag) < 2 * LETTER)
+    written = np.zeros(len(points), bool)
+    for at in np.argsort(-np.diff(graph.adjacency.indptr), kind="stable"):
+        written[at] = not clash[at, written].any()
+    return [str(node) * int(shown) for node, shown in zip(graph.nodes, written, strict=True)]
+
+
 def _write_names(
     ax: Axes, names: Sequence[Hashable], points: Points, inks: list[str] | None
 ) -> None:
     """Write names on their points in these inks or, without inks, above them."""
     for at, (name, point) in enumerate(zip(names, points, strict=True)):
         ax.annotate(
-            style.short(name, 14), (point.real, point.imag), (0, 0 if inks else 8),
+            style.short(name, LONGEST_NAME), (point.real, point.imag), (0, 0 if inks else 8),
             textcoords="offset points", ha="center", va="center_baseline", fontsize=7,
-            color=inks[at] if inks else style.INK, zorder=4, in_layout=False, **style.LITERAL,
+            color=inks[at] if inks else style.INK, zorder=4, in_layout=False,
+            bbox=None if inks else {"color": (1, 1, 1, 0.7), "pad": 0.3, "lw": 0}, **style.LITERAL,
         )  # fmt: skip
 
 

@@ -13,6 +13,8 @@ GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 # An edge between communities is drawn this many times as long as one inside.
 STRETCH = 1.8
 TIES_PER_COMMUNITY = 3
+# A layout of up to this many nodes is the best of several.
+MOST_RETRIED = 120
 # Few nodes seldom overlap, and parting many takes too long.
 FEW, MOST_PARTED = 8, 300
 GATHERING_STEPS, SETTLING_STEPS = 70, 50
@@ -21,15 +23,25 @@ GATHERING_STEPS, SETTLING_STEPS = 70, 50
 def spring_points(adjacency: Sparse, labels: Integers | None = None) -> Points:
     """Place nodes in the unit circle by Kamada and Kawai's method, with communities held apart."""
     n = adjacency.shape[0]
-    start = np.sqrt(np.arange(n) + 0.5) * np.exp(1j * GOLDEN_ANGLE * np.arange(n))
+    points = np.sqrt(np.arange(n) + 0.5) * np.exp(1j * GOLDEN_ANGLE * np.arange(n))
     if n > 2 and adjacency.nnz:
         tails, heads = sp.triu(abs(adjacency) + abs(adjacency.T)).nonzero()
         lengths = None if labels is None else np.where(labels[tails] == labels[heads], 1, STRETCH)
-        layout = igraph.Graph(n, np.column_stack([tails, heads]).tolist()).layout_kamada_kawai(
-            seed=as_pairs(start).tolist(), weights=lengths, maxiter=min(50 * n, 20_000)
-        )
-        start = np.array(layout.coords) @ np.array([1, 1j])
-    centred = start - start.mean()
+        graph = igraph.Graph(n, np.column_stack([tails, heads]).tolist())
+
+        def settled(start: Points) -> Points:
+            seed, steps = as_pairs(start).tolist(), min(50 * n, 20_000)
+            layout = graph.layout_kamada_kawai(seed=seed, weights=lengths, maxiter=steps)
+            return np.asarray(np.array(layout.coords) @ np.array([1, 1j]))
+
+        def unevenness(layout: Points) -> float:
+            drawn = np.abs(layout[tails] - layout[heads])
+            return float(drawn.std() / drawn.mean())
+
+        # From some starts the method jams on one node, and leaves the others where they were.
+        starts = [points, points[::-1] / 2, points / np.abs(points)]
+        points = min(map(settled, starts[: 1 if n > MOST_RETRIED else None]), key=unevenness)
+    centred = points - points.mean()
     return np.asarray(centred / (np.abs(centred).max() or 1))
 
 

@@ -94,12 +94,13 @@ def tidy(ax: Axes) -> None:
     ax.tick_params(which="both", color=GREY, labelsize=9)
 
 
-def count_ticks(axis: Axis, most: float) -> None:
-    """Label a logarithmic axis of counts, which reach `most`, with plain whole numbers."""
-    steps = (1, 2, 5) if most < 700 else (1,)
-    axis.set_major_locator(
-        MaxNLocator(8, integer=True, min_n_ticks=1) if most < 9 else LogLocator(subs=steps)
-    )
+def count_ticks(axis: Axis) -> None:
+    """Label a logarithmic axis of counts, whose limits are set, with plain whole numbers."""
+    low, high = axis.get_view_interval()
+    if high / low < 12:
+        axis.set_major_locator(MaxNLocator(9, steps=[1, 2, 5], integer=True, min_n_ticks=1))
+    else:
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low < 1500 else (1,)))
     axis.set_major_formatter(lambda count, _: f"{count:,.0f}" if count >= 1 else "")
     axis.set_minor_formatter(NullFormatter())
 

@@ -123,13 +123,14 @@ def _answer(result: ResultData, longest: int) -> list[str]:
     spread = spanning(f"{sizes[-1]:,}", f"{sizes[0]:,}")
     which = f"Level {longest + 1} holds longest. It" if len(result.levels) > 1 else "The level"
     firm = int(np.count_nonzero(level.confidence >= FIRM))
+    sitting = "all" if firm == len(result.nodes) else f"{firm:,} of the"
     verdict = (
         "No test against chance was made."
         if level.p_value is None
         else "Each level beats randomised networks."
     )
     return [
-        f"{which} has {level.n_communities:,} communities of {spread} nodes, and {firm:,} of the "
+        f"{which} has {level.n_communities:,} communities of {spread} nodes, and {sitting} "
         f"{len(result.nodes):,} nodes sit firmly in theirs (confidence {FIRM} or more).",
         f"{looked} {verdict}",
     ]

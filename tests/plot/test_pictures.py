@@ -114,6 +114,30 @@ def test_nodes_look_alike_only_within_a_community():
     assert [looks.count(look) for look in set(looks)] == [4] * 40
 
 
+@pytest.mark.parametrize("n", range(12, 44, 4))
+def test_a_ring_of_cliques_is_laid_out_with_no_stray_node(n):
+    ring = cliques(range(n))
+    points, (tails, heads, _) = placement.spring_points(ring.adjacency, np.zeros(n)), ring.edges()
+    lengths = np.abs(points[tails] - points[heads])
+    assert lengths.max() < 2 * np.median(lengths)
+
+
+def test_names_do_not_cover_each_other():
+    crowded = result_of([np.arange(48) // 24], cliques([f"a name {n}" for n in range(48)], 24))
+    ax = ms.plot.network(crowded, ax=Figure())
+    ax.figure.draw_without_rendering()
+    boxes = [text.get_window_extent() for text in ax.texts if text.get_text()]
+    assert len(boxes) > 10
+    assert all(box.count_overlaps(boxes) == 1 for box in boxes)
+
+
+@pytest.mark.parametrize("counts", [(3, 1), (850, 193), (1000, 1), (2000, 1900)])
+def test_the_axis_of_counts_has_several_labels(counts):
+    ax = ms.plot.sweep(ms.Sweep.from_labels([np.arange(2000) % k for k in counts]), ax=Figure())
+    low, high = ax.get_ylim()
+    assert 3 <= sum(low <= tick <= high for tick in ax.get_yticks()) <= 10
+
+
 def test_a_large_network_is_drawn_by_community():
     nodes = np.arange(4000)
     large = result_of([nodes // 4, nodes // 8], ms.Network.from_edges(nodes, nodes[1:], nodes[:-1]))
