@@ -1,28 +1,21 @@
 """Quality and speed of the complex finders on public interaction networks.
 
-    export MULTISCALE_DATA=FOLDER    # holds ppi/, with the files named below
-    python benchmarks/complexes.py quality
-    python benchmarks/complexes.py weights
-    python benchmarks/complexes.py speed --hidef hidef-venv/bin/python
-
-HiDeF needs an environment of its own:
-
-    python -m venv hidef-venv
-    hidef-venv/bin/pip install hidef==1.1.5 "scipy==1.14.*" "setuptools<81"
+HiDeF needs older libraries than ours, and so an environment of its own. `make bench` builds it
+and names its interpreter in HIDEF_PYTHON.
 """
 
-import argparse
 import os
 import statistics
 import subprocess
 import tempfile
-import time
-from functools import partial
+from collections.abc import Callable
+from functools import partial, wraps
 from pathlib import Path
 
 import numpy as np
 
 import multiscale as ms
+from benchmarks.common import data_folder, print_head, print_row, timed
 
 YEAST = {
     "Collins": "collins2007.txt",
@@ -40,22 +33,24 @@ print(time.perf_counter() - started)
 """
 
 
-def print_row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
+def needs_data(part: Callable[[Path], None]) -> Callable[[], None]:
+    """Give a benchmark the folder of interaction networks, or skip it where there is none."""
 
+    @wraps(part)
+    def run() -> None:
+        if folder := data_folder():
+            part(folder / "ppi")
 
-def print_head(*cells: str) -> None:
-    print()
-    print_row(*cells)
-    print_row(*["---"] * len(cells))
+    return run
 
 
 def both_scores(scores: ms.Evaluation | None) -> str:
     return "refused" if scores is None else f"{scores['composite']:.3f} / {scores['total']:.3f}"
 
 
+@needs_data
 def quality(folder: Path) -> None:
-    """Print composite / total for every finder, and the paper's table on its stand-in."""
+    """Composite / total for every finder, and the paper's table on its stand-in."""
     finders = ms.plugins().names("finder")
     cases = [(name, file, REFERENCES) for name, file in YEAST.items()]
     cases.append(("BioPlex", "BioPlex.tsv", {"CORUM": "Corum_complexes.txt"}))
@@ -91,8 +86,9 @@ def altered(network: ms.Network) -> dict[str, ms.Network]:
     }
 
 
+@needs_data
 def weights(folder: Path) -> None:
-    """Print composite / total against SGD when the weights or the edges change."""
+    """Composite / total against SGD when the weights or the edges change."""
     known, finders = ms.read_complexes(folder / "sgd.txt"), ["persistent", "clusterone"]
     print_head("Network", "Change", *finders)
     for name in "Collins", "Krogan core":
@@ -101,13 +97,9 @@ def weights(folder: Path) -> None:
             print_row(name, change, *(both_scores(row.scores) for row in table))
 
 
-def warm_seconds(path: Path, finder: str, repeats: int) -> float:
+def warm_seconds(path: Path, finder: str) -> float:
     """Return the median time from the file to the complexes, after a first run."""
-    times = []
-    for _ in range(repeats + 1):
-        started = time.perf_counter()
-        ms.find_complexes(path, finder)
-        times.append(time.perf_counter() - started)
+    times = [timed(partial(ms.find_complexes, path, finder))[0] for _ in range(4)]
     return statistics.median(times[1:])
 
 
@@ -121,18 +113,19 @@ def run_hidef(python: str, path: Path) -> tuple[float, list[list[str]]]:
     return float(run.stdout.split()[-1]), communities
 
 
-def speed(folder: Path, hidef: str | None, repeats: int) -> None:
-    """Print each finder's seconds, and HiDeF's on Collins."""
+@needs_data
+def speed(folder: Path) -> None:
+    """Each finder's seconds, and HiDeF's on Collins."""
     print_head("Finder", *YEAST)
     for finder in ms.plugins().names("finder"):
-        times = [warm_seconds(folder / file, finder, repeats) for file in YEAST.values()]
+        times = [warm_seconds(folder / file, finder) for file in YEAST.values()]
         print_row(finder, *(f"{seconds:.3f}" for seconds in times))
-    if hidef:
+    if hidef := os.environ.get("HIDEF_PYTHON"):
         collins = folder / YEAST["Collins"]
         runs = {
             "HiDeF": run_hidef(hidef, collins),
             "persistent": (
-                warm_seconds(collins, "persistent", repeats),
+                warm_seconds(collins, "persistent"),
                 ms.find_complexes(collins),
             ),
         }
@@ -140,22 +133,3 @@ def speed(folder: Path, hidef: str | None, repeats: int) -> None:
         for name, (seconds, found) in runs.items():
             scores = [ms.evaluate(found, folder / r, network=collins) for r in REFERENCES.values()]
             print_row(name, f"{seconds:.3f}", *map(both_scores, scores))
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("part", choices=["quality", "weights", "speed"])
-    parser.add_argument("--hidef", metavar="PYTHON", help="an interpreter that has HiDeF")
-    parser.add_argument("--repeats", type=int, default=3)
-    arguments = parser.parse_args()
-    if not os.environ.get("MULTISCALE_DATA"):
-        parser.error("set MULTISCALE_DATA to the folder that holds ppi/")
-    folder = Path(os.environ["MULTISCALE_DATA"], "ppi").resolve()
-    if arguments.part == "speed":
-        speed(folder, arguments.hidef, arguments.repeats)
-    else:
-        {"quality": quality, "weights": weights}[arguments.part](folder)
-
-
-if __name__ == "__main__":
-    main()

@@ -161,7 +161,10 @@ class Metric(Protocol):
 
 
 class Finder(Protocol):
-    """Finds complexes: groups of nodes that may nest and overlap."""
+    """Finds complexes: groups of nodes that may nest and overlap.
+
+    It may also have ``notes(network)``: sentences on what it changed, shown with its complexes.
+    """
 
     name: ClassVar[str]
 

@@ -1,7 +1,7 @@
 """A method's options: declared once as attrs fields, then checked and listed from there."""
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
 import attrs
@@ -84,12 +84,15 @@ def label_of(method: Any) -> str:
     return f"{method.name}({', '.join(changed)})" if changed else str(method.name)
 
 
-def configure(method: T, values: Mapping[str, Any]) -> T:
-    """Return a copy of a method with these options set. Text is read as the option's type."""
+def configure(method: T, values: Mapping[str, Any], beside: Iterable[str] = ()) -> T:
+    """Return a copy of a method with these options set. Text is read as the option's type.
+
+    `beside` are other keywords that a misspelt option may have been meant as.
+    """
     name = method.name  # type: ignore[attr-defined]
     declared = options_of(type(method))
     for key in values.keys() - declared.keys():
-        raise unknown(f"{name} option", key, declared)
+        raise unknown(f"{name} option", key, declared, set(beside) - {key})
     checked = {key: _convert(name, declared[key], value) for key, value in values.items()}
     try:
         return attrs.evolve(method, **checked)  # type: ignore[misc]

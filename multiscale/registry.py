@@ -183,10 +183,10 @@ def resolve(spec: object, kind: Literal["evaluator"], /, **options: Any) -> Eval
 def resolve(spec: object, kind: Kind, /, **options: Any) -> Any:
     """Return the method that a name, a class or an instance stands for, with `options` set."""
     if isinstance(spec, str):
-        return configure(_by_name(spec, (kind,)), options)
+        return configure(_by_name(spec, (kind,)), options, RESERVED)
     cls = spec if isinstance(spec, type) else type(spec)
     check_contract(cls, kind)
-    return configure(cls() if spec is cls else spec, options)
+    return configure(cls() if spec is cls else spec, options, RESERVED)
 
 
 def kind_of(method: object) -> Kind:

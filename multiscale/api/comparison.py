@@ -159,7 +159,8 @@ def compare(
     --------
     >>> import multiscale as ms
     >>> network, truth = ms.datasets.h_network()
-    >>> comparison = compare(network, ["rb", ms.method("stability", form="linearized")], truth=truth)
+    >>> methods = ["rb", ms.method("stability", form="linearized")]
+    >>> comparison = compare(network, methods, truth=truth)
     >>> comparison.scores()["rb"].f1
     1.0
     """

@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike
 from multiscale.engine.settings import MOST_SCALES, whole_number
 from multiscale.errors import MultiscaleError
 from multiscale.io.graphs import as_network
-from multiscale.model.arrays import Floats
+from multiscale.io.matching import find_rows
+from multiscale.model.arrays import Floats, Integers
 from multiscale.model.network import Network
 from multiscale.model.partition import Partition
 from multiscale.model.sweep import SweepData
@@ -98,7 +99,8 @@ def _partitions(
         names = range(len(arrays[0])) if nodes is None else nodes
         return [Partition(array, tuple(names)) for array in arrays]
     if nodes is not None and tuple(nodes) != network.nodes:
-        arrays = [array[_rows_of(network, nodes)] for array in arrays]
+        order = _rows_of(network, nodes)
+        arrays = [array[order] for array in arrays]
     return [Partition(array, network.nodes) for array in arrays]
 
 
@@ -111,19 +113,15 @@ def _complete(row: Any, number: int) -> Any:
     return labels
 
 
-def _rows_of(network: Network, nodes: Sequence[Hashable]) -> list[int]:
-    """Return the table's row for each of the network's nodes. A file's "7" stands for 7."""
-    rows = {str(node): row for row, node in enumerate(nodes)} | {
-        node: row for row, node in enumerate(nodes)
-    }
-    found = [rows.get(node, rows.get(str(node))) for node in network.nodes]
-    missing = [node for node, row in zip(network.nodes, found, strict=True) if row is None]
-    if missing:
+def _rows_of(network: Network, nodes: Sequence[Hashable]) -> Integers:
+    """Return the table's row for each of the network's nodes."""
+    rows = find_rows(nodes, network.nodes)
+    if missing := [network.nodes[index] for index in np.flatnonzero(rows < 0)]:
         raise MultiscaleError(
             f"{len(missing):,} of the network's nodes have no labels, such as {missing[:3]}. "
-            f"The labels are for nodes such as {list(nodes[:3])}."
+            "Label them, or leave them out of the network."
         )
-    return [row for row in found if row is not None]
+    return rows
 
 
 def _axis(scales: ArrayLike | None, counts: list[int]) -> tuple[Floats, Floats]:

@@ -7,6 +7,7 @@ import os
 import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
+from pathlib import Path
 from typing import Any
 
 import attrs
@@ -18,6 +19,7 @@ from multiscale.model.network import Network
 
 # Marks the SQLite file as ours, so that somebody else's database is never written to.
 APPLICATION_ID = int.from_bytes(b"mscp")
+SMALLEST_DATABASE = 512
 
 
 @attrs.frozen
@@ -45,6 +47,9 @@ def open_checkpoint(
     """Open or start the checkpoint of one sweep, and refuse that of any other."""
     identity = json.loads(json.dumps({"network": _digest(network), **settings}))
     try:
+        # SQLite would take a very short file for an empty database, and overwrite it.
+        if Path(path).is_file() and 0 < Path(path).stat().st_size < SMALLEST_DATABASE:
+            raise sqlite3.DatabaseError("file is not a database")
         with closing(sqlite3.connect(path)) as database:
             saved = _claim(database, identity)
             if differing := [key for key in identity if saved.get(key) != identity[key]]:

@@ -82,8 +82,9 @@ def _visiting_order(n: int, seed: Array) -> Array:
         runs[other] = run
     order = np.empty(n, np.uint32)
     filled = 0
-    for chosen in runs:
-        for node in range(chosen * length, min(n, (chosen + 1) * length)):
+    for run in range(len(runs)):
+        first = runs[run] * length
+        for node in range(first, min(n, first + length)):
             order[filled] = node
             filled += 1
     return order

@@ -9,11 +9,11 @@ from multiscale.model.contingency import Contingency
 from multiscale.model.network import Network
 from multiscale.model.partition import Partition
 from multiscale.model.result import Candidate
-from multiscale.model.sweep import SweepData
-from multiscale.selection.candidates import drop, keep, triviality, width
+from multiscale.model.sweep import IMPORTED, SweepData
+from multiscale.selection.candidates import drop, keep, triviality
 from multiscale.selection.plateaus import TOLERANCE, Plateau, find_plateaus, objection
 from multiscale.selection.sharpening import sharpen
-from multiscale.selection.significance import Tester
+from multiscale.selection.significance import Tester, Verdict
 from multiscale.selection.tree import Distances
 
 # The first level must beat the first over the number of plateaus, later ones the second over
@@ -23,8 +23,9 @@ FIRST_THRESHOLD, LATER_THRESHOLD = 0.01, 0.05
 FEW_COMMUNITIES = 5
 # A plateau is ragged if it is weaker than the first, and no partition in it lasts for the second.
 RAGGED_STRENGTH, RAGGED_WIDTH = 1.0, 0.5
-# Sharpening that ends at a lower ARI than this has left the plateau, and is undone.
-LEAST_LIKENESS = 0.7
+# Sharpening that ends at a lower ARI than this has left the plateau, and is undone. The bar is
+# higher where it multiplied the communities, as it does in networks with geometry.
+LEAST_LIKENESS, LEAST_LIKENESS_SPLITTING, SPLITTING = 0.45, 0.7, 1.5
 
 
 @attrs.define(eq=False)
@@ -79,14 +80,19 @@ class Hierarchy:
             return None
         labels, parents = trial.partition.labels, coarser.partition.labels if coarser else None
         verdict = self.tester(labels, finer.partition.labels if finer else None, parents)
-        if verdict.p_value > trial.threshold and finer and _is_few(self.sweep, finer.partition):
-            promising = verdict.excess > 0 or trial.plateau.strength > finer.plateau.strength
-            verdict = self.tester(labels, None, parents) if promising else verdict
+        if verdict.p_value > trial.threshold and finer and self._too_tight(trial, finer, verdict):
+            verdict = self.tester(labels, None, parents)
         trial.p_value = verdict.p_value
         if verdict.p_value <= trial.threshold:
             return None
         context = ", given the other levels" if finer or coarser else ""
         return f"no better than chance{context} (p above {trial.threshold:.2g})"
+
+    def _too_tight(self, trial: Trial, finer: Trial, verdict: Verdict) -> bool:
+        """Whether a merger may be real although the finer level leaves the null too little room."""
+        extra_components = self.sweep.network.n_components - 1 if self.sweep.network else 0
+        few = finer.partition.n_communities - extra_components <= FEW_COMMUNITIES
+        return few and (verdict.excess > 0 or trial.plateau.strength > finer.plateau.strength)
 
 
 def default_rule(
@@ -104,10 +110,10 @@ def default_rule(
         trial.threshold = FIRST_THRESHOLD / len(hopeful) if first else LATER_THRESHOLD / rank
         hierarchy.judge(trial)
 
-    # A deterministic or imported sweep is reported exactly as it is; tries are only estimates.
-    if sweep.network is not None and not sweep.network.signed and sweep.agreement is not None:
+    # Another tool's partitions are reported exactly as they came.
+    if sweep.network is not None and not sweep.network.signed and sweep.method != IMPORTED:
         for trial in sorted(hierarchy.accepted, key=lambda each: -each.plateau.centre):
-            if _is_ragged(sweep, trial.plateau):
+            if trial.plateau.strength < RAGGED_STRENGTH and trial.plateau.steady < RAGGED_WIDTH:
                 _sharpen(sweep, sweep.network, trial, hierarchy.neighbours(trial)[1], seed)
 
     # A level accepted early may owe its significance to one that was accepted later.
@@ -122,25 +128,15 @@ def default_rule(
     return [_outcome(sweep, trial) for trial in trials]
 
 
-def _is_few(sweep: SweepData, partition: Partition) -> bool:
-    extra_components = sweep.network.n_components - 1 if sweep.network else 0
-    return partition.n_communities - extra_components <= FEW_COMMUNITIES
-
-
-def _is_ragged(sweep: SweepData, plateau: Plateau) -> bool:
-    candidate = plateau.candidate
-    equals = [i for i in range(*candidate.span) if sweep.partitions[i] == candidate.partition]
-    lasts = width(sweep.positions, range(equals[0], equals[-1] + 1))
-    return plateau.strength < RAGGED_STRENGTH and lasts < RAGGED_WIDTH
-
-
 def _sharpen(
     sweep: SweepData, network: Network, trial: Trial, coarser: Trial | None, seed: int
 ) -> None:
     parents = coarser.partition.labels if coarser else network.components
     sharp = Partition(sharpen(network, trial.partition.labels, parents, seed), sweep.nodes)
     likeness = Contingency.between(sharp.labels, trial.partition.labels).ari()
-    if likeness >= LEAST_LIKENESS and not triviality(sweep, sharp):
+    splits = sharp.n_communities > SPLITTING * trial.partition.n_communities
+    needed = LEAST_LIKENESS_SPLITTING if splits else LEAST_LIKENESS
+    if likeness >= needed and not triviality(sweep, sharp):
         trial.partition = sharp
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import attrs
 import numpy as np
 
+from multiscale.model.arrays import Floats
 from multiscale.model.result import Candidate
 from multiscale.model.sweep import SweepData
 from multiscale.selection.candidates import describe, triviality, width
@@ -17,6 +18,8 @@ LEAST_STRENGTH, LEAST_UNTESTED_STRENGTH = 0.2, 0.5
 # A shorter sweep cannot show persistence, so each of its scales is tested.
 FEW_SCALES = 12
 LEAST_AGREEMENT = 0.6
+# How fast the logarithm of the number of communities may fall along an unstretched axis.
+FASTEST_PACE = 1.0
 
 
 @attrs.frozen
@@ -24,17 +27,19 @@ class Plateau:
     """A candidate, with what is needed to rank it.
 
     `strength` is its persistence, with each scale counted less the further its partition is from
-    the one at `centre`.
+    the one at `centre`. `steady` is the width over which that very partition holds. Both are on
+    the axis as `_cells` stretches it.
     """
 
     candidate: Candidate
     centre: int
     strength: float
+    steady: float
 
 
 def find_plateaus(sweep: SweepData, distances: Distances) -> list[Plateau]:
     """Divide the sweep into plateaus, strongest first, each around its most central partition."""
-    cells = np.array([width(sweep.positions, range(i, i + 1)) for i in range(len(sweep))])
+    cells = _cells(sweep)
     taken = np.zeros(len(sweep), bool)
 
     def measure(centre: int) -> tuple[range, float]:
@@ -55,7 +60,8 @@ def find_plateaus(sweep: SweepData, distances: Distances) -> list[Plateau]:
         taken[run] = True
         if len(run) > 1 or (len(sweep) < FEW_SCALES and sweep.network is not None):
             middle = distances.medoid(run)
-            plateaus.append(Plateau(describe(sweep, run, middle), middle, strength))
+            steady = float(cells[run] @ (distances.between([middle], run)[0] == 0))
+            plateaus.append(Plateau(describe(sweep, run, middle), middle, strength, steady))
     return sorted(plateaus, key=lambda plateau: -plateau.strength)
 
 
@@ -79,6 +85,18 @@ def objection(sweep: SweepData, plateau: Plateau) -> str | None:
     if candidate.agreement is not None and candidate.agreement < needed:
         return f"independent tries disagree (agreement {candidate.agreement:.2f} < {needed:.2f})"
     return None
+
+
+def _cells(sweep: SweepData) -> Floats:
+    """Return the width that each scale stands for.
+
+    Some detectors, like the map equation, go from fine to coarse in a short stretch of their
+    axis, so all their plateaus are narrow. Such an axis is stretched to the usual pace.
+    """
+    cells = np.array([width(sweep.positions, range(i, i + 1)) for i in range(len(sweep))])
+    counts = sweep.n_communities
+    usual = np.log(counts.max() / counts.min()) / FASTEST_PACE
+    return cells * usual / cells.sum() if usual > cells.sum() > 0 else cells
 
 
 def _run_around(centre: int, n_scales: int, belongs: Callable[[int], bool]) -> range:

@@ -1,0 +1,52 @@
+"""Run the benchmarks, and print their tables as Markdown."""
+
+import argparse
+import platform
+
+import psutil
+
+from benchmarks import complexes, functions, levels, peers, scaling
+from benchmarks.common import data_folder
+
+PARTS = {
+    "rb": peers.rb,
+    "stability": peers.stability,
+    "isimb": peers.isimb,
+    "map": peers.map_equation,
+    "large": scaling.large,
+    "dense": scaling.dense,
+    "startup": scaling.startup,
+    "reading": functions.reading,
+    "functions": functions.functions,
+    "planted": levels.planted_levels,
+    "trust": levels.trust,
+    "labelled": levels.labelled,
+    "sparse": levels.sparse,
+    "complexes": complexes.quality,
+    "weights": complexes.weights,
+    "finders": complexes.speed,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks",
+        description=__doc__,
+        epilog="\n".join(f"  {name:10} {part.__doc__}" for name, part in PARTS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("parts", nargs="*", metavar="PART", help="by default, all of those below")
+    chosen = parser.parse_args().parts or list(PARTS)
+    if unknown := set(chosen) - set(PARTS):
+        parser.error(f"no such part: {', '.join(sorted(unknown))}")
+    memory = psutil.virtual_memory().total / 2**30
+    print(f"{psutil.cpu_count()} cores, {memory:.0f} GiB, Python {platform.python_version()}")
+    if data_folder() is None:
+        print("MULTISCALE_DATA is not set, so the public networks are left out.")
+    for name in chosen:
+        print(f"\n## {name}: {PARTS[name].__doc__}")
+        PARTS[name]()
+
+
+if __name__ == "__main__":
+    main()

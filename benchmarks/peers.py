@@ -1,0 +1,93 @@
+"""Sweeps beside the peers: the same networks, scales, tries and cores."""
+
+import statistics
+
+import numpy as np
+
+import multiscale as ms
+from benchmarks import contestants
+from benchmarks.common import generated, measure, print_head, print_row, real
+
+COLUMNS = ("Network", "Scales × tries", "Ours", "Peer", "Peer's run", "Ratio", "Our quality")
+
+
+def race(name, network, method, peers, *, n_scales=60, tries=1):
+    """Print a row for each peer, and return the ratios of their times to ours."""
+    scales = ms.sweep(network, method, n_scales=n_scales, tries=1).scales
+    own = measure(contestants.ours, method, network, scales, tries)
+    prepared, ratios = method.prepare(network), {}
+    for peer, contestant in peers.items():
+        other = measure(*contestant, network, scales, tries)
+        ratios[peer] = other.seconds / own.seconds
+        title = f"{name}, {network.n_nodes:,} nodes"
+        quality = _quality(prepared, scales, own.answer, other.answer)
+        print_row(title, f"{n_scales} × {tries}", own, peer, other, f"{ratios[peer]:.1f}×", quality)
+    return ratios
+
+
+def _quality(prepared, scales, own, other):
+    """Compare the best partition at each scale, by the detector's own objective."""
+    if not hasattr(prepared, "quality"):
+        same = sum(
+            ms.Partition(a) == ms.Partition(b) for (a,), (b,) in zip(own, other, strict=True)
+        )
+        return f"{same} of {len(scales)} the same"
+    ours, theirs = (
+        statistics.mean(
+            max(prepared.quality(ms.Partition(labels).labels, scale) for labels in tries)
+            for scale, tries in zip(scales, answer, strict=True)
+        )
+        for answer in (own, other)
+    )
+    return f"{(ours - theirs) / abs(theirs):+.2%}"
+
+
+def rb():
+    """RB against igraph and NetworKit."""
+    networks = {"LFR": generated(1000), "LFR ": generated(100_000)} | real(
+        BioGRID="ppi/biogrid_yeast_physical_unweighted.txt",
+        Cora="labelled/cora_full.edges",
+        CondMat="labelled/CA-CondMat.txt",
+        DBLP="labelled/dblp.csv.gz",
+    )
+    peers = {
+        "igraph": (contestants.igraph_leiden,),
+        "NetworKit PLM": (contestants.networkit_sweep, "PLM"),
+        "NetworKit ParallelLeiden": (contestants.networkit_sweep, "ParallelLeiden"),
+    }
+    print_head(*COLUMNS)
+    ordered = sorted(networks.items(), key=lambda item: item[1].n_nodes)
+    races = [race(name.strip(), _linked(each), ms.method("rb"), peers) for name, each in ordered]
+    print_head("Peer", "Geometric mean", "Least")
+    for peer, ratios in {
+        "igraph": [each.pop("igraph") for each in races],
+        "The faster of NetworKit's two": [min(each.values()) for each in races],
+    }.items():
+        print_row(peer, f"{statistics.geometric_mean(ratios):.1f}×", f"{min(ratios):.1f}×")
+
+
+def stability():
+    """Markov Stability against PyGenStability."""
+    print_head(*COLUMNS)
+    cases = [("linearized", "linearized", 1000), ("linearized", "linearized", 4000)]
+    for form, constructor, n_nodes in [*cases, ("normalized", "continuous_normalized", 1000)]:
+        peers = {"PyGenStability": (contestants.pygenstability_run, constructor)}
+        method = ms.method("stability", form=form)
+        race(f"{form}, LFR", generated(n_nodes), method, peers, n_scales=20, tries=20)
+
+
+def isimb():
+    """ISIMB against a plain transcription in NumPy and SciPy."""
+    print_head(*COLUMNS)
+    race("LFR", generated(2000), ms.method("isimb"), {"NumPy": (contestants.plain_isimb,)})
+
+
+def map_equation():
+    """Map against a loop over Infomap."""
+    print_head(*COLUMNS)
+    race("LFR", generated(10_000), ms.method("map"), {"Infomap": (contestants.infomap_loop,)})
+
+
+def _linked(network):
+    """Leave out isolated nodes, as the engine does before a detector sees a network."""
+    return network.subnetwork(np.flatnonzero(np.diff(network.adjacency.indptr)))

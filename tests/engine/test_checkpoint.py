@@ -1,0 +1,74 @@
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import networkx as nx
+import pytest
+
+import multiscale as ms
+from multiscale.engine.solver import Solver
+
+KILLED_MIDWAY = """
+import os, signal, sys
+import multiscale as ms
+from multiscale.engine.checkpoint import Checkpoint
+
+save = Checkpoint.save
+def save_then_die(checkpoint, outcomes):
+    save(checkpoint, outcomes)
+    if len(checkpoint.load()) >= 25:
+        os.kill(os.getpid(), signal.SIGKILL)
+Checkpoint.save = save_then_die
+ms.sweep(ms.datasets.h_network().network, checkpoint=sys.argv[1])
+"""
+
+
+def test_a_killed_sweep_resumes_and_equals_an_unbroken_one(tmp_path, monkeypatch):
+    path, network = tmp_path / "sweep.checkpoint", ms.datasets.h_network().network
+    assert subprocess.run([sys.executable, "-c", KILLED_MIDWAY, path]).returncode == -9
+    unbroken, solve, redone = ms.sweep(network), Solver.solve, []
+
+    def counting(solver, job):
+        redone.extend(job.indices)
+        return solve(solver, job)
+
+    monkeypatch.setattr(Solver, "solve", counting)
+    assert ms.sweep(network, checkpoint=path) == unbroken
+    assert len(redone) == 35
+
+
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [
+        ({"graph": nx.path_graph(10)}, "network"),
+        ({"method": "cpm"}, "method"),
+        ({"optimizer": "leidenalg"}, "options"),
+        ({"seed": 1}, "seed"),
+        ({"n_scales": 6}, "scales"),
+        ({"tries": 3}, "tries"),
+    ],
+)
+def test_the_checkpoint_of_another_sweep_is_refused_and_kept(tmp_path, change, named):
+    path = tmp_path / "sweep.checkpoint"
+    settings = {"graph": nx.cycle_graph(10), "n_scales": 5, "checkpoint": path}
+    ms.sweep(**settings)
+    before = path.read_bytes()
+    with pytest.raises(ms.MultiscaleError, match=f"differs in {named}"):
+        ms.sweep(**settings | change)
+    assert path.read_bytes() == before
+
+
+def test_other_files_are_never_written_to(tmp_path):
+    text, database = tmp_path / "notes.txt", tmp_path / "other.db"
+    text.write_text("a b\n" * 100)
+    (tmp_path / "short.txt").write_text("x")
+    with closing(sqlite3.connect(database)) as other:
+        other.execute("CREATE TABLE things (name)")
+    for path in (text, database, tmp_path / "short.txt"):
+        before = path.read_bytes()
+        with pytest.raises(ms.MultiscaleError, match="cannot serve as a checkpoint"):
+            ms.sweep(nx.path_graph(5), checkpoint=path)
+        assert path.read_bytes() == before
+    with pytest.raises(ms.MultiscaleError, match="cannot serve as a checkpoint"):
+        ms.sweep(nx.path_graph(5), checkpoint=tmp_path / "missing" / "sweep")
