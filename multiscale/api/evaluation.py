@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Groups = tuple[frozenset[Hashable], ...]
+# `Evaluation.to_dict` puts these beside the scores.
+REPORT_KEYS = ("coverage", "matches", "notes")
 MATCH_COLUMNS = ("complex", "size", "best_match", "match_size", "shared", "jaccard")
 
 
@@ -176,5 +178,6 @@ def _run(
             failures.append(f"The evaluator {spec} failed: {type(error).__name__}: {error}")
             continue
         for key, value in values.items():
-            scores[f"{evaluator.name}.{key}" if key in scores else str(key)] = value
+            taken = key in scores or key in REPORT_KEYS
+            scores[f"{evaluator.name}.{key}" if taken else str(key)] = value
     return scores, failures

@@ -19,6 +19,8 @@ from multiscale.selection.tree import Distances
 # The first level must beat the first over the number of plateaus, later ones the second over
 # their rank. So a network without communities seldom gets any level.
 FIRST_THRESHOLD, LATER_THRESHOLD = 0.01, 0.05
+# Beside a level that is this many times stronger, a plateau this close is only its frayed edge.
+FRINGE_RATIO, FRINGE_TOLERANCE = 3, 0.33
 # Rewiring among this few communities is too constrained to show that a merger is real.
 FEW_COMMUNITIES = 5
 # A plateau is ragged if it is weaker than the first, and no partition in it lasts for the second.
@@ -74,7 +76,9 @@ class Hierarchy:
     def _objection(self, trial: Trial) -> str | None:
         finer, coarser = self.neighbours(trial)
         for other in filter(None, (finer, coarser)):
-            if self.measure(trial.partition.labels, other.partition.labels) <= TOLERANCE:
+            fringe = FRINGE_RATIO * trial.plateau.strength < other.plateau.strength
+            apart = FRINGE_TOLERANCE if fringe else TOLERANCE
+            if self.measure(trial.partition.labels, other.partition.labels) <= apart:
                 return "nearly the same as a neighbouring level"
         if self.tester is None:
             return None

@@ -156,6 +156,18 @@ def test_other_evaluators_add_scores_but_cannot_spoil_ours(register):
         ms.evaluate([set("ABC")], [set("ABC")], evaluators=["broken"])
 
 
+def test_a_score_named_like_a_part_of_the_report_is_kept():
+    @attrs.frozen
+    class Rival:
+        name = "rival"
+
+        def __call__(self, predicted, reference):
+            return {"coverage": 0.5}
+
+    scores = ms.evaluate([set("ABC")], [set("ABC")], evaluators=[Rival])
+    assert scores.to_dict()["rival.coverage"] == 0.5
+
+
 def test_an_evaluators_options():
     strict = ms.method("recall_precision", min_jaccard=0.9)
     scores = ms.evaluate([set("ABC")], [set("ABCD")], evaluators=[strict])

@@ -4,6 +4,7 @@ import pytest
 from sklearn.neighbors import kneighbors_graph
 
 import multiscale as ms
+from multiscale.selection.sharpening import sharpen
 from graphs import blocks, counts
 
 
@@ -66,15 +67,24 @@ def test_nested_blobs_have_both_levels():
     assert ms.score_levels(result, [fine, fine // 3]).f1 == 1
 
 
-def test_sharpening_finds_communities_that_no_scale_holds_together():
-    sizes = np.tile([10, 10, 30, 150], 3)
-    fine = np.repeat(np.arange(12), sizes)
-    chance = np.where(np.equal.outer(fine // 4, fine // 4), 0.06, 0.003)
-    chance = np.where(np.equal.outer(fine, fine), 11 / sizes[fine], chance)
-    result = ms.detect(symmetric(np.random.default_rng(1).random(chance.shape) < chance))
-    level = result.levels[0]
-    assert "sharpened" in level.reason
-    assert ms.score(level, fine) > max(ms.score(each, fine) for each in result.sweep.partitions)
+def test_sharpening_parts_small_communities_and_joins_the_halves_of_large_ones():
+    sizes = np.array([14, 14, 14, 14, 80, 80])
+    truth = np.repeat(np.arange(6), sizes)
+    chance = np.where(np.equal.outer(truth, truth), 12 / sizes[truth], 0.02)
+    network = ms.as_network(symmetric(np.random.default_rng(0).random(chance.shape) < chance))
+    ragged = ms.Partition(np.where(truth < 4, truth // 2, 2 + (np.arange(216) - 56) // 40))
+    sharp = sharpen(network, ragged.labels, network.components, seed=0)
+    assert sharp.max() + 1 == 6
+    assert ms.score(sharp, truth, "ari") > 0.95
+
+
+def test_the_frayed_edge_of_a_level_is_no_level():
+    network, labels = blocks([40] * 8, 0.4, 0.01)
+    frayed = np.where(labels < 6, np.arange(320) // 20, labels + 20)
+    rows = [frayed] * 4 + [labels] * 40 + [labels * 0] * 16
+    result = ms.select(ms.Sweep.from_labels(rows, network=network))
+    assert counts(result) == [8]
+    assert result.candidates[0].reason == "nearly the same as a neighbouring level"
 
 
 @pytest.mark.parametrize("unit", [1e-12, 1e3, 1e40])
