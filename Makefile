@@ -31,8 +31,14 @@ lint: $(STAMP)-group-lint
 docs: $(STAMP)-group-docs
 	$(BIN)/mkdocs build --strict
 
-bench: $(STAMP)-group-bench
-	$(BIN)/python -m benchmarks $(ARGS)
+bench: $(STAMP)-group-bench .venv-hidef/.ready
+	HIDEF_PYTHON=.venv-hidef/bin/python $(BIN)/python -m benchmarks $(ARGS)
+
+# HiDeF needs older libraries than ours.
+.venv-hidef/.ready:
+	$(PYTHON) -m venv --clear .venv-hidef
+	.venv-hidef/bin/python -m pip install --quiet hidef==1.1.5 "scipy==1.14.*" "setuptools<81"
+	@touch $@
 
 $(STAMP): pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed. Name one, as in: make demo PYTHON=python3.13")'

@@ -57,7 +57,12 @@ def rb():
     }
     print_head(*COLUMNS)
     ordered = sorted(networks.items(), key=lambda item: item[1].n_nodes)
-    races = [race(name.strip(), _linked(each), ms.method("rb"), peers) for name, each in ordered]
+    races = []
+    for name, network in ordered:
+        if network.n_nodes > 50_000:
+            # It is the slower of NetworKit's two, and takes many minutes at this size.
+            peers.pop("NetworKit ParallelLeiden", None)
+        races.append(race(name.strip(), _linked(network), ms.method("rb"), peers))
     print_head("Peer", "Geometric mean", "Least")
     for peer, ratios in {
         "igraph": [each.pop("igraph") for each in races],

@@ -2,7 +2,7 @@
 
 This is the paper's Table 1 and Figure 7, on any network:
 
-    python examples/protein_complexes.py interactions.tsv complexes.gmt --figure sweep.png
+    python examples/protein_complexes.py figures interactions.tsv complexes.gmt
 
 The paper's own network is not public. Without files, a small network is generated.
 """
@@ -11,6 +11,7 @@ import argparse
 import random
 import sys
 from itertools import combinations
+from pathlib import Path
 
 import multiscale as ms
 
@@ -28,9 +29,9 @@ def generated() -> tuple[list[tuple[int, int]], list[range]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("folder", nargs="?", default="figures", help="where the picture goes")
     parser.add_argument("network", nargs="?", help="a file of interactions")
     parser.add_argument("reference", nargs="?", help="a file of known complexes")
-    parser.add_argument("--figure", help="where to draw ISIMB's sweep and its levels")
     arguments = parser.parse_args()
     if arguments.network and not arguments.reference:
         parser.error("give a reference too")
@@ -44,8 +45,10 @@ def main() -> None:
     if scores := table["persistent"].scores:
         print("\nThe best matches of persistent's ten best complexes:")
         print(scores.to_frame().head(10).to_string(float_format="{:.2f}".format))
-    if arguments.figure:
-        ms.plot.save_picture(ms.detect(network, "isimb"), arguments.figure, kind="sweep")
+    picture = Path(arguments.folder, "figure_7.png")
+    picture.parent.mkdir(parents=True, exist_ok=True)
+    ms.plot.save_picture(ms.detect(network, "isimb"), picture, kind="sweep")
+    print(f"\nWrote {picture}")
 
 
 if __name__ == "__main__":

@@ -11,8 +11,10 @@ from numpy.typing import ArrayLike
 
 from multiscale.engine.settings import MOST_SCALES, whole_number
 from multiscale.errors import MultiscaleError
+from multiscale.io.files import naming, suffix_of
 from multiscale.io.graphs import as_network
 from multiscale.io.matching import find_rows
+from multiscale.io.objects import read_h5ad
 from multiscale.model.arrays import Floats, Integers
 from multiscale.model.network import Network
 from multiscale.model.partition import Partition
@@ -62,6 +64,9 @@ class Sweep(SweepData):
         columns, prefix
             The table's columns to use, by name or by how their names begin.
         """
+        if isinstance(labels, str | os.PathLike) and suffix_of(labels) == ".h5ad":
+            with naming(labels):
+                labels = read_h5ad(labels)
         if network is None and "connectivities" in getattr(labels, "obsp", ()):
             network = labels
         graph = None if network is None else as_network(network)

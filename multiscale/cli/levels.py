@@ -163,13 +163,8 @@ def report(
 
 
 def _sweep_in(file: str, **options: Any) -> Any:
-    from multiscale.io.files import naming
-    from multiscale.io.objects import read_h5ad
     from multiscale.io.saved import is_saved_result
 
-    if suffix(file) == ".h5ad":
-        with naming(file):
-            return ms.Sweep.from_labels(read_h5ad(file), **options)  # with its own graph
     if suffix(file) != SAVED and not is_saved_result(file):
         return ms.Sweep.from_labels(file, **options)
     if needless := [f"--{name}" for name, value in options.items() if value is not None]:

@@ -7,6 +7,7 @@ from itertools import accumulate
 import numpy as np
 
 from multiscale.contracts import Axis
+from multiscale.engine.workers import thread_pool
 from multiscale.errors import MultiscaleError
 from multiscale.model.arrays import Floats, Integers
 
@@ -45,9 +46,8 @@ class Search:
             if reached(self.sizes(self.clip(self.start + direction * distance))):
                 return
 
-    def end(self, direction: int, reached: Reached) -> float:
+    def end(self, direction: int, reached: Reached, inwards: list[float]) -> float:
         """Return the position beyond which the goal holds, or the partition stops changing."""
-        inwards = sorted(self.seen, reverse=direction > 0)
         last = self.seen[inwards[0]]
         if reached(last):
             return self._boundary(inwards, reached)
@@ -75,9 +75,13 @@ def find_scales(search: Search, n_components: int, count: int) -> Floats:
     def is_coarse(sizes: Integers) -> bool:
         return len(sizes) <= n_components
 
-    search.walk(-1, is_fine)
-    search.walk(+1, is_coarse)
-    fine, coarse = sorted((search.end(-1, is_fine), search.end(+1, is_coarse)))
+    directions, goals = (-1, +1), (is_fine, is_coarse)
+    search.sizes(search.start)
+    with thread_pool(len(directions)) as pool:
+        list(pool.map(search.walk, directions, goals))
+        # Both ends set out from the same probes, so that neither depends on the other's progress.
+        walked = [sorted(search.seen, reverse=direction > 0) for direction in directions]
+        fine, coarse = sorted(pool.map(search.end, directions, goals, walked))
     margin = max(0.0, LEAST_WIDTH - (coarse - fine)) / 2
     return spaced(search.axis, search.clip(fine - margin), search.clip(coarse + margin), count)
 

@@ -81,8 +81,11 @@ class Solver:
     def probe(self, request: tuple[float, int]) -> Integers:
         """Return the sizes of the communities in one try at a scale, largest first."""
         scale, seed = request
+        # A rough answer will do, and improving on single nodes is the quicker way to one.
+        alone = np.arange(self.network.n_nodes, dtype=np.int32)
+        start = alone if hasattr(self.prepared, "improve") else None
         with self._turn():
-            labels = self._try(scale, np.random.default_rng([seed, PROBE_STREAM]), None)
+            labels = self._try(scale, np.random.default_rng([seed, PROBE_STREAM]), start)
         return np.bincount(canonical(labels))
 
     def solve(self, job: Job) -> list[Outcome]:

@@ -28,7 +28,7 @@ from multiscale.version import __version__
 # A chain of warm starts begins afresh after this many scales, whatever the number of workers.
 CHAIN = 5
 # Tries are cheap for a detector that can start warm. Past this many edges, they fall with size.
-WARM_TRIES, COLD_TRIES, FULL_TRIES_EDGES = 16, 4, 20_000
+WARM_TRIES, COLD_TRIES, FULL_TRIES_EDGES = 16, 4, 40_000
 # Starting processes takes about this long, so less work than that stays in this one.
 PROCESS_START_SECONDS = 2.0
 
@@ -100,6 +100,7 @@ class Run:
             pool = self._pool(stack, count)
             with progress_bar(f"{name}: preparing", None, show):
                 traits = pool.one(Solver.traits, None)
+                stack.enter_context(workers.one_blas_thread())
                 if scales is None:
                     scales = self._find_scales(pool, traits)
             tries = self._tries(traits)
@@ -107,7 +108,6 @@ class Run:
 
             steps = tries * sum(len(job.indices) for job in jobs)
             advance = stack.enter_context(progress_bar(f"{name}: sweeping", steps, show))
-            stack.enter_context(workers.one_blas_thread())
             for job, outcomes in self._solve(stack, pool, count, jobs, advance):
                 finished = dict(zip(job.indices, outcomes, strict=True))
                 done |= finished

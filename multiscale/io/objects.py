@@ -87,7 +87,7 @@ def read_h5ad(path: PathLike) -> Any:
         import h5py
     except ImportError:
         raise MultiscaleError(
-            'Reading .h5ad needs anndata: pip install "multiscale-communities[anndata]".'
+            "Reading .h5ad needs the package `anndata`: pip install anndata."
         ) from None
     try:
         with h5py.File(path, "r") as file:

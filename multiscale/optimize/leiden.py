@@ -39,8 +39,8 @@ def iterate(graph: Graph, penalties: Penalties, start: Array, seed: Array) -> Ar
         group_of_node[node] = node
     while True:
         order = _visiting_order(len(community), seed)
-        _move(graph, penalties, community, order)
-        groups, n_groups = _refine(graph, penalties, community, order)
+        sizes = _move(graph, penalties, community, order)
+        groups, n_groups = _refine(graph, penalties, community, sizes, order)
         if n_groups == len(community):
             return group_of_node
         for node in range(n):
@@ -91,8 +91,8 @@ def _visiting_order(n: int, seed: Array) -> Array:
 
 
 @kernel
-def _move(graph: Graph, penalties: Penalties, community: Array, order: Array) -> None:
-    """Move nodes to their best community, and revisit their neighbours, until none gains."""
+def _move(graph: Graph, penalties: Penalties, community: Array, order: Array) -> Array:
+    """Move nodes to their best community until none gains, and return the communities' sizes."""
     starts, neighbours, flows, masses = graph
     n, rank = len(community), len(penalties)
     totals, sizes = np.zeros((n, rank)), np.zeros(n, np.uint32)
@@ -159,11 +159,12 @@ def _move(graph: Graph, penalties: Penalties, community: Array, order: Array) ->
             queue[np.uint64(tail)] = other
             tail += int(wake)
             tail = 0 if tail > n else tail
+    return sizes
 
 
 @kernel
 def _refine(
-    graph: Graph, penalties: Penalties, community: Array, order: Array
+    graph: Graph, penalties: Penalties, community: Array, sizes: Array, order: Array
 ) -> tuple[Array, int]:
     """Split each community into connected groups: a node still alone joins its best group."""
     starts, neighbours, flows, masses = graph
@@ -176,16 +177,18 @@ def _refine(
             totals[node, k] = masses[node, k]
     link, touched = np.zeros(n, np.float32), np.empty(n + 1, np.uint32)
     for node in order:
-        if joined[node]:
+        if joined[node] or sizes[community[node]] == 1:
             continue
         own, n_touched = community[node], np.uint64(0)
         for edge in range(starts[node], starts[node + np.uint64(1)]):
             other = neighbours[edge]
             inside = community[other] == own
-            group = groups[other]
+            # Edges that leave the community pile up on the node's own group, which is ignored.
+            group = groups[other if inside else node]
             touched[n_touched] = group
             n_touched += np.uint64((link[group] == 0) & inside)
-            link[group] += flows[edge] * np.float32(inside)
+            link[group] += flows[edge]
+        link[node] = 0
         best, best_gain = node, 0.0
         for place in range(n_touched):
             group = touched[place]

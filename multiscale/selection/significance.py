@@ -1,7 +1,9 @@
 """Testing a partition against randomised networks, given the levels on either side of it."""
 
 import math
+from collections.abc import Iterator
 from concurrent.futures import Executor
+from itertools import islice
 
 import attrs
 import numpy as np
@@ -16,7 +18,7 @@ from multiscale.selection.null import Null, Pairs
 # The stream of random numbers, apart from the engine's, and how many rewirings run side by side.
 NULL_STREAM, CHAINS = 2, 2
 # Rewirings double until the verdict is clear, up to a number that falls with the network's size.
-FIRST_DRAWS, MOST_DRAWS, EDGE_BUDGET = 4, 64, 2_000_000
+LEAST_DRAWS, MOST_DRAWS, EDGE_BUDGET = 4, 64, 2_000_000
 CLEARLY_SIGNIFICANT, CLEARLY_NOT = 2e-4, 0.25
 
 
@@ -64,17 +66,20 @@ class Tester:
         least_spread = 0.25 * math.sqrt((share * (1 - share) + 1 / null.size) / null.size)
 
         chains = [
-            (null.copy(), np.random.default_rng([self._seed, NULL_STREAM, chain]))
+            _optima(
+                null.copy(), np.random.default_rng([self._seed, NULL_STREAM, chain]), resolution
+            )
             for chain in range(CHAINS)
         ]
+        most = min(MOST_DRAWS, EDGE_BUDGET / len(null.pairs))
         draws: list[float] = []
         while True:
-            count = max(FIRST_DRAWS, len(draws)) // CHAINS
-            tasks = [self._pool.submit(_optima, *chain, resolution, count) for chain in chains]
-            draws += [optimum for task in tasks for optimum in task.result()]
+            count = max(1, len(draws) // CHAINS)
+            for batch in self._pool.map(_take, chains, [count] * CHAINS):
+                draws += batch
             verdict = _compare(observed, np.array(draws), least_spread)
-            spent = len(draws) >= min(MOST_DRAWS, EDGE_BUDGET / len(null.pairs))
-            if spent or not CLEARLY_SIGNIFICANT < verdict.p_value < CLEARLY_NOT:
+            clear = not CLEARLY_SIGNIFICANT < verdict.p_value < CLEARLY_NOT
+            if verdict.excess < 0 or (len(draws) >= LEAST_DRAWS and (clear or len(draws) >= most)):
                 return verdict
 
 
@@ -89,15 +94,17 @@ def fitted_resolution(inside: Floats | float, outside: float) -> Floats:
     return mean
 
 
-def _optima(null: Null, rng: np.random.Generator, resolution: float, count: int) -> list[float]:
-    """Return the best modularity found on each of several further rewirings."""
-    optima = []
-    null.randomise(rng)
-    for _ in range(count):
+def _optima(null: Null, rng: np.random.Generator, resolution: float) -> Iterator[float]:
+    """Yield the best modularity found on one rewiring after another."""
+    null.randomise(rng)  # One more at first, so that nothing is left of the real edges.
+    while True:
         null.randomise(rng)
         objective = null.objective()
-        optima.append(float(objective.qualities(objective.optimize(resolution, rng), resolution)))
-    return optima
+        yield float(objective.qualities(objective.optimize(resolution, rng), resolution))
+
+
+def _take(chain: Iterator[float], count: int) -> list[float]:
+    return list(islice(chain, count))
 
 
 def _compare(observed: float, draws: Floats, least_spread: float) -> Verdict:

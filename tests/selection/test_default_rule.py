@@ -4,8 +4,8 @@ import pytest
 from sklearn.neighbors import kneighbors_graph
 
 import multiscale as ms
-from multiscale.selection.sharpening import sharpen
 from graphs import blocks, counts
+from multiscale.selection.sharpening import sharpen
 
 
 def symmetric(matrix):
