@@ -135,7 +135,9 @@ class Detector(Protocol):
     """Partitions a network at any scale.
 
     It may also have ``memory(network)``: the bytes that it needs, as a pair of what `prepare`
-    takes and what each scale in progress adds, or as one number for both.
+    takes and what each scale in progress adds, or as one number for both. A dense method may
+    have ``operations(network)``: the same pair in floating-point operations at the speed of a
+    matrix product, from which a long run's time is forecast.
     """
 
     name: ClassVar[str]

@@ -14,7 +14,7 @@ from multiscale.engine import scale_range, workers
 from multiscale.engine.checkpoint import Checkpoint, open_checkpoint
 from multiscale.engine.fitting import fit_network
 from multiscale.engine.memory import workers_that_fit
-from multiscale.engine.progress import progress_bar
+from multiscale.engine.progress import forecast, is_shown, progress_bar
 from multiscale.engine.settings import MOST_SCALES, Settings, whole_number
 from multiscale.engine.solver import Job, Outcome, Solver, Traits
 from multiscale.errors import MultiscaleError
@@ -98,7 +98,7 @@ class Run:
             done = checkpoint.load() if checkpoint else {}
             count = self._worker_count()
             pool = self._pool(stack, count)
-            with progress_bar(f"{name}: preparing", None, show):
+            with progress_bar(f"{name}: preparing{self._forecast(scales)}", None, show):
                 traits = pool.one(Solver.traits, None)
                 stack.enter_context(workers.one_blas_thread())
                 if scales is None:
@@ -128,6 +128,12 @@ class Run:
         }
         opening = open_checkpoint(self.settings.checkpoint, self.solver.network, identity)
         return stack.enter_context(opening)
+
+    def _forecast(self, scales: Floats | None) -> str:
+        if self.settings.executor is not None or not is_shown(self.settings.progress):
+            return ""
+        count = self.settings.n_scales if scales is None else len(scales)
+        return forecast(self.solver.detector, self.solver.network, count)
 
     def _worker_count(self) -> int:
         if self.settings.executor is not None:

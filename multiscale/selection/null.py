@@ -1,5 +1,6 @@
 """The network as a candidate's neighbouring levels leave it, and random versions of that."""
 
+import math
 from functools import cached_property
 
 import attrs
@@ -13,11 +14,17 @@ from multiscale.optimize.potts import block_modularity
 from multiscale.selection.rewiring import collapse, swap_ends
 
 
+# Where more than this share of the pairs is linked, it is the weights that make a node a hub.
+DENSE = 0.5
+
+
 @attrs.frozen
 class Pairs:
     """The linked pairs of nodes. Two opposite arcs are one pair, so that they are rewired as one.
 
-    A lone arc runs from tail to head, and its `backward` weight is 0.
+    A lone arc runs from tail to head, and its `backward` weight is 0. In a dense network, weights
+    are held relative to the `gains` of their two ends, so that moving them keeps strong nodes
+    strong.
     """
 
     tails: Labels
@@ -25,21 +32,44 @@ class Pairs:
     forward: Floats
     backward: Floats
     directed: bool
+    gains: Floats | None = None
 
     @classmethod
     def of(cls, network: Network) -> "Pairs":
         """List the pairs of a network."""
         tails, heads, forward = network.edges()
-        tails, heads = tails.astype(np.int32), heads.astype(np.int32)
-        if not network.directed:
-            return cls(tails, heads, forward, forward, False)
-        backward = network.adjacency[heads, tails]
-        return cls(tails, heads, forward, backward, True)[(backward == 0) | (tails < heads)]
+        backward = network.adjacency[heads, tails] if network.directed else forward
+        ends = tails.astype(np.int32), heads.astype(np.int32)
+        pairs = cls(*ends, forward, backward, network.directed)
+        if network.directed:
+            pairs = pairs[(backward == 0) | (tails < heads)]
+        dense = len(pairs) > DENSE * math.comb(network.n_nodes, 2)
+        return pairs._relative(network.n_nodes) if dense and network.weighted else pairs
 
-    def __getitem__(self, index: Integers) -> "Pairs":
+    def weights(self) -> tuple[Floats, Floats]:
+        """Return the weights forward and backward, as the pairs now lie."""
+        if self.gains is None:
+            return self.forward, self.backward
+        factors = self.gains[self.tails] * self.gains[self.heads]
+        return self.forward * factors, self.backward * factors
+
+    def _relative(self, n: int) -> "Pairs":
+        ends = np.append(self.tails, self.heads)
+        logs = np.tile(np.log(np.abs(self.forward) + np.abs(self.backward)), 2)
+        degrees = np.bincount(ends, minlength=n).clip(1)
+        means = np.bincount(ends, logs - logs.mean(), n) / degrees
+        # Only the part of the nodes' differences that chance does not explain counts as theirs.
+        by_chance = np.mean((logs - means[ends] - np.roll(means[ends], len(self))).var() / degrees)
+        gains = np.exp(means * (1 - by_chance / max(means.var(), by_chance, 1e-300)))
+        factors = gains[self.tails] * gains[self.heads]
+        forward, backward = self.forward / factors, self.backward / factors
+        return attrs.evolve(self, forward=forward, backward=backward, gains=gains)
+
+    def __getitem__(self, index: Integers | Flags) -> "Pairs":
         forward = self.forward[index]
         backward = self.backward[index] if self.directed else forward
-        return Pairs(self.tails[index], self.heads[index], forward, backward, self.directed)
+        ends = self.tails[index], self.heads[index]
+        return Pairs(*ends, forward, backward, self.directed, self.gains)
 
     def __len__(self) -> int:
         return len(self.tails)
@@ -85,7 +115,7 @@ class Null:
         """Return the modularity of the edges as they now lie."""
         pairs, n = self.pairs, len(self.parent_of_group)
         ends = self.groups[pairs.tails], self.groups[pairs.heads]
-        matrix = sp.csr_array(collapse(*ends, pairs.forward, pairs.backward, n), shape=(n, n))
+        matrix = sp.csr_array(collapse(*ends, *pairs.weights(), n), shape=(n, n))
         return block_modularity(matrix, self.parent_of_group, directed=pairs.directed)
 
     def randomise(self, rng: np.random.Generator) -> None:

@@ -24,6 +24,7 @@ STRUCTURELESS = {
         (rng.random((150, 150)) < 0.04) * rng.lognormal(size=(150, 150))
     ),
     "complete": lambda rng: symmetric(rng.random((60, 60))),
+    "complete, heavy-tailed": lambda rng: symmetric(rng.lognormal(0, 1.5, (40, 40))),
     "signed": lambda rng: symmetric(rng.normal(size=(60, 60))),
     "directed": lambda rng: rng.random((120, 120)) < 0.04,
     "reciprocal": lambda rng: ms.as_network(symmetric(rng.random((80, 80)) < 0.05), directed=True),
@@ -44,6 +45,15 @@ def test_structure_in_the_weights_of_a_complete_graph_is_found(shift):
     noise = np.random.default_rng(0).uniform(-0.5, 0.5, (120, 120))
     weights = shift / 2 + noise + np.equal.outer(fine, fine) + 0.5 * np.equal.outer(coarse, coarse)
     assert ms.score_levels(ms.detect(symmetric(weights)), [fine, coarse]).f1 == 1
+
+
+@pytest.mark.parametrize(("contrast", "expected"), [(1, []), (2, [4])])
+def test_uneven_strengths_neither_hide_nor_fake_structure_in_weights(contrast, expected):
+    rng, labels = np.random.default_rng(0), np.arange(120) // 30
+    strengths = rng.lognormal(size=120)
+    weights = np.outer(strengths, strengths) * rng.gamma(8, size=(120, 120))
+    weights[np.equal.outer(labels, labels)] *= contrast
+    assert counts(ms.detect(symmetric(weights))) == expected
 
 
 def test_directed_communities_are_found():
