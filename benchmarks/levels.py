@@ -155,10 +155,10 @@ def sparse():
     """What each detector selects on very sparse networks."""
     rings, truth = ms.datasets.ring_of_rings()
     networks = {"Five rings of 20": rings} | real(**{"Power grid": "labelled/power.graph"})
-    print_head("Detector", *networks, "Best ARI with the rings")
+    print_head("Detector", *networks, "Best candidate's ARI with the rings")
     for method in DETECTORS:
         results = [ms.detect(network, method) for network in networks.values()]
-        fit = max((ms.score(level, truth[0], "ari") for level in results[0].levels), default=0)
+        fit = max(ms.score(each, truth[0], "ari") for each in results[0].candidates)
         print_row(method, *map(_counts, results), f"{fit:.2f}")
 
 

@@ -140,7 +140,8 @@ def _sharpen(
     likeness = Contingency.between(sharp.labels, trial.partition.labels).ari()
     splits = sharp.n_communities > SPLITTING * trial.partition.n_communities
     needed = LEAST_LIKENESS_SPLITTING if splits else LEAST_LIKENESS
-    if likeness >= needed and not triviality(sweep, sharp):
+    dissolved = Contingency.between(sharp.labels, parents).ari() >= 1 - TOLERANCE
+    if likeness >= needed and not dissolved and not triviality(sweep, sharp):
         trial.partition = sharp
 
 

@@ -13,7 +13,6 @@ from multiscale.optimize.objective import Objective
 from multiscale.optimize.potts import block_modularity
 from multiscale.selection.rewiring import collapse, swap_ends
 
-
 # Where more than this share of the pairs is linked, it is the weights that make a node a hub.
 DENSE = 0.5
 
