@@ -68,15 +68,12 @@ def tasks(network, folder):
 
 def functions():
     """Seconds for each function and command."""
-    columns = []
-    # The first round only warms up.
-    for n_nodes in (1000, 1000, 100_000):
-        with tempfile.TemporaryDirectory() as folder:
-            calls = tasks(generated(n_nodes), Path(folder))
-            columns.append({name: _seconds(call) for name, call in calls.items()})
     print_head("Call", "1,000 nodes", "100,000 nodes")
-    for name in columns[0]:
-        print_row(f"`{name}`", columns[1][name], columns[2][name])
+    with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
+        small, large = tasks(generated(1000), Path(one)), tasks(generated(100_000), Path(other))
+        for name, call in small.items():
+            _seconds(call)  # Warms up.
+            print_row(f"`{name}`", _seconds(call), _seconds(large[name]))
 
 
 def reading():

@@ -12,7 +12,7 @@ from multiscale.engine.settings import Settings, checked_seed, worker_count
 from multiscale.engine.sweeping import run_sweep
 from multiscale.errors import MultiscaleError, unknown
 from multiscale.io.graphs import as_network
-from multiscale.model.sweep import SweepData
+from multiscale.model.sweep_data import SweepData
 from multiscale.registry import resolve
 from multiscale.selection.selecting import DEFAULT_METRICS, run_selection
 

@@ -18,7 +18,7 @@ from multiscale.io.objects import read_h5ad
 from multiscale.model.arrays import Floats, Integers
 from multiscale.model.network import Network
 from multiscale.model.partition import Partition
-from multiscale.model.sweep import SweepData
+from multiscale.model.sweep_data import SweepData
 
 # Partitions without scales are spread evenly over this much of an axis, as in a typical sweep.
 NOMINAL_WIDTH = 6.0

@@ -21,7 +21,7 @@ from multiscale.errors import MultiscaleError
 from multiscale.model.arrays import Flags, Floats, Labels, read_only
 from multiscale.model.network import Network
 from multiscale.model.partition import Partition
-from multiscale.model.sweep import SweepData
+from multiscale.model.sweep_data import SweepData
 from multiscale.options import settings_of
 from multiscale.version import __version__
 

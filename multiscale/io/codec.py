@@ -22,7 +22,7 @@ from multiscale.model.arrays import read_only
 from multiscale.model.network import Network
 from multiscale.model.partition import Partition
 from multiscale.model.result import Candidate, Level, ResultData
-from multiscale.model.sweep import SweepData
+from multiscale.model.sweep_data import SweepData
 
 COLLECTIONS: dict[str, Any] = {"tuple": tuple, "frozenset": frozenset, "set": set}
 # Types that are kept as their str(), and what reads that back.

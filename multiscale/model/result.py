@@ -11,7 +11,7 @@ from multiscale.model.arrays import Floats
 from multiscale.model.contingency import Contingency
 from multiscale.model.network import Network
 from multiscale.model.partition import Partition
-from multiscale.model.sweep import SAME_ARRAY, SweepData
+from multiscale.model.sweep_data import SAME_ARRAY, SweepData
 from multiscale.version import __version__
 
 if TYPE_CHECKING:

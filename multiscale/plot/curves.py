@@ -12,7 +12,7 @@ from matplotlib.transforms import offset_copy
 from multiscale.model.contingency import Contingency
 from multiscale.model.network import counted
 from multiscale.model.result import Level, ResultData
-from multiscale.model.sweep import SweepData
+from multiscale.model.sweep_data import SweepData
 from multiscale.plot import style
 from multiscale.plot.subjects import Known, sweep_and_levels
 from multiscale.plot.ticks import borders, label_scales

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from multiscale.errors import MultiscaleError, unknown
 from multiscale.model.complex import ComplexesData
 from multiscale.model.result import Level, ResultData
-from multiscale.model.sweep import SweepData
+from multiscale.model.sweep_data import SweepData
 from multiscale.plot import style
 from multiscale.plot.charts import complexes, finder_scores, sizes
 from multiscale.plot.curves import nvi_matrix, sweep, title_of

@@ -8,7 +8,7 @@ import attrs
 from multiscale.errors import MultiscaleError
 from multiscale.model.arrays import Integers
 from multiscale.model.result import Level, ResultData
-from multiscale.model.sweep import SweepData
+from multiscale.model.sweep_data import SweepData
 
 
 @runtime_checkable

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axis import Axis
 
 from multiscale.model.arrays import Floats
-from multiscale.model.sweep import SweepData
+from multiscale.model.sweep_data import SweepData
 from multiscale.plot.style import LITERAL, short
 
 # Ticks are at least this share of the axis apart.

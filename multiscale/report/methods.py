@@ -7,7 +7,7 @@ import attrs
 from multiscale.model.complex import ComplexesData
 from multiscale.model.network import counted
 from multiscale.model.result import ResultData
-from multiscale.model.sweep import IMPORTED
+from multiscale.model.sweep_data import IMPORTED
 from multiscale.registry import plugins
 from multiscale.report.wording import listed, spanning
 from multiscale.version import DISTRIBUTION, __version__
@@ -100,9 +100,11 @@ def _selecting(result: ResultData, cited: Bibliography) -> str:
     )
     if result.network is None:
         return f"{plateaus} The persistent ones were kept as levels, with no test."
+    sharpened = any("sharpened" in level.reason for level in result.levels)
+    sharpening = " Levels that no one scale held were refitted as block models." * sharpened
     return (
         f"{plateaus} A persistent plateau was kept as a level if it beat randomised networks "
-        "with the same degrees, given the levels on either side of it."
+        f"with the same degrees, given the levels on either side of it.{sharpening}"
     )
 
 

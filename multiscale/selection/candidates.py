@@ -6,7 +6,7 @@ import numpy as np
 from multiscale.model.arrays import Floats, read_only
 from multiscale.model.partition import Partition
 from multiscale.model.result import Candidate, Level
-from multiscale.model.sweep import SweepData
+from multiscale.model.sweep_data import SweepData
 from multiscale.optimize.overlap import mean_overlaps
 
 

@@ -9,7 +9,7 @@ from multiscale.model.contingency import Contingency
 from multiscale.model.network import Network
 from multiscale.model.partition import Partition
 from multiscale.model.result import Candidate
-from multiscale.model.sweep import IMPORTED, SweepData
+from multiscale.model.sweep_data import IMPORTED, SweepData
 from multiscale.selection.candidates import drop, keep, triviality
 from multiscale.selection.plateaus import TOLERANCE, Plateau, find_plateaus, objection
 from multiscale.selection.sharpening import sharpen

@@ -4,7 +4,7 @@ import numpy as np
 
 from multiscale.model.arrays import Floats
 from multiscale.model.result import Candidate
-from multiscale.model.sweep import SweepData
+from multiscale.model.sweep_data import SweepData
 from multiscale.selection.candidates import describe, drop, keep, triviality
 from multiscale.selection.tree import Distances, merge_neighbours
 

@@ -6,7 +6,7 @@ from multiscale.contracts import Metric
 from multiscale.engine.workers import thread_pool
 from multiscale.model.arrays import Labels, read_only
 from multiscale.model.result import ResultData
-from multiscale.model.sweep import SweepData
+from multiscale.model.sweep_data import SweepData
 from multiscale.selection.default import default_rule
 from multiscale.selection.paper import paper_rule
 from multiscale.selection.significance import Tester

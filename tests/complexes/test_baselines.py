@@ -71,6 +71,11 @@ def test_too_many_cliques_are_refused(method):
         ms.find_complexes(graph, method, max_cliques=1000)
 
 
+def test_mcode_refuses_a_dense_network():
+    with pytest.raises(ms.MultiscaleError, match=r"too dense.*weakest edges"):
+        ms.find_complexes(ms.Network.from_matrix(np.ones((1100, 1100))), "mcode")
+
+
 def test_cfinder_refuses_cliques_that_overlap_too_much(monkeypatch):
     monkeypatch.setattr(cfinder, "STEPS_PER_CLIQUE", 10)
     graph = nx.complete_multipartite_graph(*[3] * 6)

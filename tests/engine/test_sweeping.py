@@ -7,6 +7,7 @@ from threadpoolctl import threadpool_info
 import multiscale as ms
 from graphs import blocks
 from multiscale.engine import memory, sweeping
+from multiscale.engine.progress import forecast
 
 
 def detector(partition, *, axis=None, memory_needed=None, **abilities):
@@ -135,6 +136,21 @@ def test_workers_get_one_blas_thread_each():
 def test_work_that_would_not_fit_is_refused_with_another_method():
     with pytest.raises(ms.MultiscaleError, match=r"needs about 1,000,000\.0 GB.*'rb'"):
         ms.sweep(nx.path_graph(5), detector(slices, memory_needed=10**15))
+
+
+def test_only_long_dense_work_is_forecast():
+    small, large = (ms.as_network(nx.path_graph(n)) for n in (100, 8000))
+    assert "min in all" in forecast(ms.method("isimb"), large, 60)
+    assert forecast(ms.method("isimb"), small, 60) == forecast(ms.method("rb"), large, 60) == ""
+
+
+def test_progress_is_shown_on_request_and_only_on_stderr(capsys, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    ms.sweep(nx.path_graph(9), progress=True)
+    shown = capsys.readouterr()
+    assert not shown.out
+    assert "left" in shown.err
 
 
 def test_fewer_workers_run_where_memory_is_short(monkeypatch):

@@ -20,7 +20,7 @@ from multiscale.io.export import annotate, export_result, result_to_json
 from multiscale.io.output import atomic, check_outputs
 from multiscale.io.saved import is_saved_result, load_result, save_result
 from multiscale.model.result import ResultData
-from multiscale.model.sweep import SweepData
+from multiscale.model.sweep_data import SweepData
 
 FIXTURE = Path(__file__).parent / "fixtures" / "format-1.msr"
 NAMES = ("=1+1", "<b>", "007", 'a,"é"', "#tag", "-3")

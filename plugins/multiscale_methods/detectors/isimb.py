@@ -42,3 +42,9 @@ class ISIMB:
         pairs = np.bincount(network.components).astype(float) ** 2
         # Each component keeps its terms. Work space is needed for one component at a time.
         return int(48 * pairs.sum() + 36 * pairs.max()), int(13 * pairs.max())
+
+    def operations(self, network: ms.Network) -> tuple[float, float]:
+        import numpy as np
+
+        triples = float((np.bincount(network.components).astype(float) ** 3).sum())
+        return 28 * triples, 0.7 * triples

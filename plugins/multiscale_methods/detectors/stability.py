@@ -55,3 +55,7 @@ class Stability:
         entries = network.adjacency.nnz if self.form == "linearized" else network.n_nodes**2
         shared = 205 if self.form == "directed" else 42
         return shared * entries, (32 if self.optimizer == "native" else 200) * entries
+
+    def operations(self, network: ms.Network) -> tuple[float, float]:
+        triples = 0 if self.form == "linearized" else network.n_nodes**3
+        return 12 * triples, 0.6 * triples

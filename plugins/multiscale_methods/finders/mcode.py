@@ -2,8 +2,13 @@
 
 from typing import Any
 
+import numpy as np
+
 import multiscale as ms
 from multiscale_methods.finders.graphs import as_igraph, named
+
+# Scoring a node reads the edges of all its neighbours. This many reads take about half a minute.
+MOST_READS = 10**9
 
 
 def find(
@@ -18,6 +23,7 @@ def find(
     fluff_density: float,
 ) -> list[ms.Complex]:
     """Return the groups, each scored by its density times its size."""
+    _require_sparse(network)
     graph = as_igraph(network.adjacency)
     neighbours = [sorted(around) for around in graph.get_adjlist()]
     scores = [
@@ -54,6 +60,16 @@ def node_score(graph: Any, node: int) -> float:
     core = around.induced_subgraph([at for at, value in enumerate(cores) if value == k])
     size = core.vcount()
     return float(k * (2 * core.ecount() / (size * (size - 1))))
+
+
+def _require_sparse(network: ms.Network) -> None:
+    degrees = np.diff(network.adjacency.indptr).astype(np.int64)
+    reads = int(degrees[network.adjacency.indices] @ np.repeat(degrees > 1, degrees))
+    if reads > MOST_READS:
+        raise ms.MultiscaleError(
+            f"mcode: the network is too dense, with {reads:,} paths of two edges against a limit "
+            f"of {MOST_READS:,}. Remove its weakest edges, or use the finder persistent."
+        )
 
 
 def _neighbourhood(graph: Any, node: int) -> Any:
