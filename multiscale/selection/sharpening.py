@@ -21,7 +21,9 @@ from multiscale.selection.significance import fitted_resolution
 from multiscale.selection.softening import SLOTS, update_shares
 
 SHARPENING_STREAM = 3
-ROUNDS, FRESH_TRIES, SOFT_ROUNDS = 3, 1, 30
+ROUNDS, FRESH_TRIES = 2, 1
+# Soft rounds fall from the most to the fewest, so that they read about this many matrix entries.
+MOST_SOFT_ROUNDS, FEWEST_SOFT_ROUNDS, SOFT_BUDGET = 30, 6, 6_000_000
 # Densities fitted to a partition overrate it. Resolutions and evidence are cut to these shares.
 RESTRAINT, TRUST = 0.9, 0.82
 # A community's density is drawn towards the mean, as if it had this many more edge ends at that.
@@ -81,7 +83,7 @@ class BlockModel:
         shares[:, 0] = 1
         edges = self.flow.indptr.astype(np.uint32), self.flow.indices.astype(np.uint32)
         graph, inside = Graph(*edges, self.flow.data, self.masses), self._inside(labels)
-        for _ in range(SOFT_ROUNDS):
+        for _ in range(np.clip(SOFT_BUDGET // self.flow.nnz, FEWEST_SOFT_ROUNDS, MOST_SOFT_ROUNDS)):
             held = (shares * self.masses[:, None]).ravel()
             fit = self.densities(inside, np.bincount(choices.ravel(), held, len(inside)))
             if fit is None:
