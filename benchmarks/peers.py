@@ -2,11 +2,10 @@
 
 import statistics
 
-import numpy as np
-
 import multiscale as ms
 from benchmarks import contestants
 from benchmarks.common import generated, measure, print_head, print_row, real
+from multiscale.engine.fitting import linked_part
 
 COLUMNS = ("Network", "Scales × tries", "Ours", "Peer", "Peer's run", "Ratio", "Our quality")
 
@@ -62,7 +61,7 @@ def rb():
         if network.n_nodes > 50_000:
             # It is the slower of NetworKit's two, and takes many minutes at this size.
             peers.pop("NetworKit ParallelLeiden", None)
-        races.append(race(name.strip(), _linked(network), ms.method("rb"), peers))
+        races.append(race(name.strip(), linked_part(network)[0], ms.method("rb"), peers))
     print_head("Peer", "Geometric mean", "Least")
     for peer, ratios in {
         "igraph": [each.pop("igraph") for each in races],
@@ -91,8 +90,3 @@ def map_equation():
     """Map against a loop over Infomap."""
     print_head(*COLUMNS)
     race("LFR", generated(10_000), ms.method("map"), {"Infomap": (contestants.infomap_loop,)})
-
-
-def _linked(network):
-    """Leave out isolated nodes, as the engine does before a detector sees a network."""
-    return network.subnetwork(np.flatnonzero(np.diff(network.adjacency.indptr)))

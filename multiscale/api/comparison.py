@@ -10,7 +10,7 @@ from multiscale.api.result import Result
 from multiscale.api.scoring import MATCH, LevelScore, match_levels, on_labelled
 from multiscale.api.tables import Table, Tabular
 from multiscale.contracts import Detector
-from multiscale.engine.fitting import fit_network
+from multiscale.engine.fitting import fit_network, linked_part
 from multiscale.engine.memory import workers_that_fit
 from multiscale.errors import MultiscaleError
 from multiscale.io.graphs import as_network
@@ -172,9 +172,14 @@ def compare(
         raise MultiscaleError("`methods` is empty. Name at least one detector.")
     if settings.get("checkpoint") and len(detectors) > 1:
         raise MultiscaleError("A checkpoint holds one sweep, so it cannot serve several methods.")
+    if isinstance(settings.get("scales"), Iterator):
+        settings["scales"] = list(settings["scales"])
+    local = settings.get("executor") is None
     network = as_network(graph, weight=weight, directed=directed)
     known = None if truth is None else align_truth(truth, network.nodes, network.attributes)
-    refusals = {label: why for label, each in detectors.items() if (why := _refusal(each, network))}
+    refusals = {
+        label: why for label, each in detectors.items() if (why := _refusal(each, network, local))
+    }
     if len(refusals) == len(detectors):
         raise MultiscaleError(" ".join(refusals.values()))
     results = {
@@ -185,9 +190,11 @@ def compare(
     return Comparison(network, results, known, refusals)
 
 
-def _refusal(detector: Detector, network: Network) -> str | None:
+def _refusal(detector: Detector, network: Network, local: bool) -> str | None:
     try:
-        workers_that_fit(detector, fit_network(detector, network)[0], 1)
+        core, _ = linked_part(fit_network(detector, network)[0])
+        if local and core.n_edges:
+            workers_that_fit(detector, core, 1)
     except MultiscaleError as error:
         return str(error)
     return None

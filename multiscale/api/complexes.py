@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, overload
 
 import attrs
 
+from multiscale.api.result import promote
 from multiscale.api.tables import Table, Tabular
 from multiscale.errors import MultiscaleError
 from multiscale.io import complexes as files
@@ -121,7 +122,7 @@ def read_complexes(
     if not isinstance(path, str | os.PathLike):
         raise MultiscaleError(f"`read_complexes` takes a path, not a {type(path).__name__}.")
     data = files.read(path, format, Selection(organism=organism, identifiers=identifiers))
-    return Complexes(**attrs.asdict(data, recurse=False))
+    return promote(Complexes, data)
 
 
 def as_complexes(source: Any) -> Complexes:

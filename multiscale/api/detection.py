@@ -88,12 +88,12 @@ def sweep(
     n_scales
         How many scales the automatic range has.
     tries
-        Runs of a random detector per scale, of which the best is kept. By default 16 for the
-        Leiden-based detectors and 4 for others, falling with the network's size.
+        Runs of a random detector per scale, of which the best is kept. By default 16 for one
+        that can start warm, like ``"rb"``, and 4 for others, falling with the network's size.
     seed
         The same seed gives the same answer, with any number of workers. None draws a new one.
     workers
-        How many cores to use; all by default.
+        How many scales run at once; by default one per core. A dense detector prepares on all.
     weight
         The edge attribute or column that holds the weights. None ignores weights.
     directed

@@ -14,7 +14,7 @@ from multiscale.errors import MultiscaleError
 from multiscale.io.files import naming, suffix_of
 from multiscale.io.graphs import as_network
 from multiscale.io.matching import find_rows
-from multiscale.io.objects import read_h5ad
+from multiscale.io.objects import is_a, read_h5ad
 from multiscale.model.arrays import Floats, Integers
 from multiscale.model.network import Network
 from multiscale.model.partition import Partition
@@ -97,16 +97,27 @@ def _partitions(
 ) -> list[Partition]:
     """Return each row of labels as a partition, in the network's node order."""
     whole_number("the number of partitions", len(rows), 1, MOST_SCALES)
-    if nodes is None and all(isinstance(row, Partition) for row in rows):
-        nodes = rows[0].nodes
-    arrays = [_complete(row, number) for number, row in enumerate(rows, 1)]
+    partitions = in_one_order([_as_partition(row, nodes, n) for n, row in enumerate(rows, 1)])
     if network is None:
-        names = range(len(arrays[0])) if nodes is None else nodes
-        return [Partition(array, tuple(names)) for array in arrays]
-    if nodes is not None and tuple(nodes) != network.nodes:
-        order = _rows_of(network, nodes)
-        arrays = [array[order] for array in arrays]
-    return [Partition(array, network.nodes) for array in arrays]
+        names = tuple(partitions[0].nodes)
+        return [Partition(each.labels, names) for each in partitions]
+    order = _rows_of(network.nodes, partitions[0].nodes)
+    return [Partition(each.labels[order], network.nodes) for each in partitions]
+
+
+def in_one_order(partitions: list[Partition]) -> list[Partition]:
+    """Return the partitions in the node order of the first. Unnamed ones go by position."""
+    nodes = partitions[0].nodes
+    return [Partition(each.labels[_rows_of(nodes, each.nodes)], nodes) for each in partitions]
+
+
+def _as_partition(row: Any, nodes: Sequence[Hashable] | None, number: int) -> Partition:
+    if isinstance(row, Partition):
+        return row
+    if is_a(row, "pandas", "Series") and not is_a(row.index, "pandas", "RangeIndex"):
+        nodes = tuple(row.index)
+    labels = _complete(row, number)
+    return Partition(labels) if nodes is None else Partition(labels, nodes)
 
 
 def _complete(row: Any, number: int) -> Any:
@@ -118,10 +129,12 @@ def _complete(row: Any, number: int) -> Any:
     return labels
 
 
-def _rows_of(network: Network, nodes: Sequence[Hashable]) -> Integers:
-    """Return the table's row for each of the network's nodes."""
-    rows = find_rows(nodes, network.nodes)
-    if missing := [network.nodes[index] for index in np.flatnonzero(rows < 0)]:
+def _rows_of(nodes: Sequence[Hashable], labelled: Sequence[Hashable]) -> Integers | slice:
+    """Return each node's row among the labelled ones."""
+    if isinstance(labelled, range) or tuple(labelled) == tuple(nodes):
+        return slice(None)
+    rows = find_rows(labelled, nodes)
+    if missing := [nodes[index] for index in np.flatnonzero(rows < 0).tolist()]:
         raise MultiscaleError(
             f"{len(missing):,} of the network's nodes have no labels, such as {missing[:3]}. "
             "Label them, or leave them out of the network."

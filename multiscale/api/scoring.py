@@ -6,6 +6,7 @@ from typing import Any
 import attrs
 import numpy as np
 
+from multiscale.api.importing import in_one_order
 from multiscale.contracts import Metric
 from multiscale.errors import MultiscaleError
 from multiscale.model.arrays import Integers
@@ -110,7 +111,8 @@ def score_levels(levels: Any, truth: Any, *, match: float = MATCH) -> LevelScore
     if not partitions:
         several = isinstance(truth, list | tuple) and all(map(_is_reference, truth))
         return LevelScore(0, 0, len(truth) if several else 1)
-    return match_levels(partitions, align_truth(truth, partitions[0].nodes, {}), match)
+    references = align_truth(truth, partitions[0].nodes, {})
+    return match_levels(in_one_order(partitions), references, match)
 
 
 def match_levels(levels: Iterable[Any], references: list[Integers], match: float) -> LevelScore:

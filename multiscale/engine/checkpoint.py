@@ -15,6 +15,7 @@ import numpy as np
 
 from multiscale.engine.solver import Outcome
 from multiscale.errors import MultiscaleError
+from multiscale.model.arrays import Floats
 from multiscale.model.network import Network
 
 # Marks the SQLite file as ours, so that somebody else's database is never written to.
@@ -33,10 +34,15 @@ class Checkpoint:
         rows = self.database.execute("SELECT scale, arrays FROM outcomes")
         return {index: Outcome(**np.load(io.BytesIO(arrays))) for index, arrays in rows}
 
-    def save(self, outcomes: Mapping[int, Outcome]) -> None:
+    def scales(self) -> Floats:
+        """Return the scales that the saved outcomes belong to."""
+        return np.array(json.loads(self.database.execute("SELECT scales FROM sweep").fetchone()[0]))
+
+    def save(self, scales: Floats, outcomes: Mapping[int, Outcome]) -> None:
         """Add the outcomes of one job."""
         rows = [(index, _packed(outcome)) for index, outcome in outcomes.items()]
         with self.database:
+            self.database.execute("UPDATE sweep SET scales = ?", [json.dumps(scales.tolist())])
             self.database.executemany("INSERT OR REPLACE INTO outcomes VALUES (?, ?)", rows)
 
 
@@ -70,9 +76,9 @@ def _claim(database: sqlite3.Connection, identity: Mapping[str, Any]) -> dict[st
         with database:
             database.execute("BEGIN")
             database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-            database.execute("CREATE TABLE sweep (identity TEXT)")
+            database.execute("CREATE TABLE sweep (identity TEXT, scales TEXT)")
             database.execute("CREATE TABLE outcomes (scale INTEGER PRIMARY KEY, arrays BLOB)")
-            database.execute("INSERT INTO sweep VALUES (?)", [json.dumps(identity)])
+            database.execute("INSERT INTO sweep VALUES (?, NULL)", [json.dumps(identity)])
     if database.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
         raise sqlite3.DatabaseError("it belongs to another program")
     return dict(json.loads(database.execute("SELECT identity FROM sweep").fetchone()[0]))

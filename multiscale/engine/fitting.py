@@ -1,9 +1,11 @@
 """Giving a method the network in a form that it can take."""
 
+import attrs
 import numpy as np
 
 from multiscale.contracts import Detector, Finder
 from multiscale.errors import MultiscaleError
+from multiscale.model.arrays import Flags
 from multiscale.model.network import Network
 
 
@@ -22,6 +24,13 @@ def fit_network(method: Detector | Finder, network: Network) -> tuple[Network, t
         network = network.undirected()
         notes.append(f"{method.name} has no use for direction, so arcs were read as edges.")
     if network.weighted and not abilities.weighted:
-        network = network.unweighted()
+        signs = network.adjacency.sign()
+        network = attrs.evolve(network, adjacency=signs)
         notes.append(f"{method.name} has no use for weights, so all edges count alike.")
     return network, tuple(notes)
+
+
+def linked_part(network: Network) -> tuple[Network, Flags]:
+    """Return the network without its isolated nodes, and which nodes are in it."""
+    linked = np.bincount(network.components)[network.components] > 1
+    return network if linked.all() else network.subnetwork(np.flatnonzero(linked)), linked

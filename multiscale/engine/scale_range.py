@@ -94,6 +94,8 @@ def spaced(axis: Axis, fine: float, coarse: float, count: int) -> Floats:
 def ordered_scales(axis: Axis, scales: object) -> Floats:
     """Return a user's scales from fine to coarse, without repeats."""
     try:
+        if isinstance(scales, str):
+            raise TypeError("text is no list")
         values = np.unique(np.array(list(scales), np.float64))  # type: ignore[call-overload]
     except (TypeError, ValueError) as error:
         raise MultiscaleError(f"`scales` takes a list of numbers, not {scales!r}.") from error

@@ -17,8 +17,8 @@ from multiscale.model.network import Network
 from multiscale.model.partition import canonical, dense_codes, intersect
 from multiscale.optimize.overlap import mean_overlaps
 
-# Tries, range probes and the selector's nulls each draw from a stream of their own.
-TRY_STREAM, PROBE_STREAM = 0, 1
+# Each use of the seed draws from a stream of its own.
+TRY_STREAM, PROBE_STREAM, NULL_STREAM, SHARPENING_STREAM = range(4)
 
 
 @attrs.frozen

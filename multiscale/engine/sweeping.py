@@ -12,7 +12,7 @@ import numpy as np
 from multiscale.contracts import Detector
 from multiscale.engine import scale_range, workers
 from multiscale.engine.checkpoint import Checkpoint, open_checkpoint
-from multiscale.engine.fitting import fit_network
+from multiscale.engine.fitting import fit_network, linked_part
 from multiscale.engine.memory import workers_that_fit
 from multiscale.engine.progress import forecast, is_shown, progress_bar
 from multiscale.engine.settings import MOST_SCALES, Settings, whole_number
@@ -46,9 +46,8 @@ def run_sweep(detector: Detector, network: Network, settings: Settings) -> Sweep
         whole_number("the number of scales", len(scales), 1, MOST_SCALES)
 
     # Isolated nodes stay alone under every detector, and none has to deal with them.
-    linked = np.bincount(network.components)[network.components] > 1
+    core, linked = linked_part(network)
     if linked.any():
-        core = network if linked.all() else network.subnetwork(np.flatnonzero(linked))
         scales, tries, outcomes = Run(Solver(detector, core), settings).complete(scales)
     else:
         scales = np.array([axis.start]) if scales is None else scales
@@ -96,6 +95,8 @@ class Run:
         with ExitStack() as stack:
             checkpoint = self._checkpoint(stack, scales)
             done = checkpoint.load() if checkpoint else {}
+            if checkpoint and done:
+                scales = checkpoint.scales()
             count = self._worker_count()
             pool = self._pool(stack, count)
             with progress_bar(f"{name}: preparing{self._forecast(scales)}", None, show):
@@ -112,7 +113,7 @@ class Run:
                 finished = dict(zip(job.indices, outcomes, strict=True))
                 done |= finished
                 if checkpoint:
-                    checkpoint.save(finished)
+                    checkpoint.save(scales, finished)
         return scales, tries, [done[index] for index in range(len(scales))]
 
     def _checkpoint(self, stack: ExitStack, scales: Floats | None) -> Checkpoint | None:

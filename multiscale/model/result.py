@@ -69,7 +69,8 @@ class Level(Candidate):
     ----------
     confidence
         Per node, from 0 to 1, how firmly it belongs to its community: the mean Jaccard index
-        between that community and the node's community in the plateau's other partitions.
+        between that community and the node's community in the plateau's partitions, averaged
+        with the sweep's `node_agreement` where there is one.
     """
 
     confidence: Floats = attrs.field(eq=SAME_ARRAY, repr=False)

@@ -105,7 +105,8 @@ def _move(graph: Graph, penalties: Penalties, community: Array, order: Array) ->
         vacant[n_vacant] = label
         n_vacant += sizes[label] == 0
 
-    link, touched = np.zeros(n, np.float32), np.empty(n + 1, np.uint32)
+    # Where flows cancel to 0 a label is listed again, so there is room for one per edge.
+    link, touched = np.zeros(n, np.float32), np.empty(np.int64(starts[n]) + 1, np.uint32)
     queue, settled = np.empty(n + 1, np.uint32), np.zeros(n, np.uint32)
     for place in range(n):
         queue[place] = order[place]
@@ -175,7 +176,7 @@ def _refine(
         groups[node] = node
         for k in range(rank):
             totals[node, k] = masses[node, k]
-    link, touched = np.zeros(n, np.float32), np.empty(n + 1, np.uint32)
+    link, touched = np.zeros(n, np.float32), np.empty(np.int64(starts[n]) + 1, np.uint32)
     for node in order:
         if joined[node] or sizes[community[node]] == 1:
             continue

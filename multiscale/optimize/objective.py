@@ -9,7 +9,7 @@ import numpy as np
 import scipy.sparse as sp
 from numpy.typing import ArrayLike
 
-from multiscale.errors import MultiscaleError
+from multiscale.errors import MultiscaleError, unknown
 from multiscale.model.arrays import Floats, Labels
 from multiscale.model.partition import dense_codes
 from multiscale.optimize import leiden
@@ -66,7 +66,6 @@ class Objective:
         rng: np.random.Generator,
         start: ArrayLike | None = None,
         *,
-        iterations: int | None = None,
         optimizer: Literal["native", "leidenalg"] = "native",
     ) -> Labels:
         """Return the labels of a partition of high quality, in which communities are connected.
@@ -78,19 +77,19 @@ class Objective:
         rng
             The source of randomness.
         start
-            Labels to improve on. By default every node starts alone.
-        iterations
-            How many Leiden iterations to run: by default two, or one from a `start`.
+            Labels to improve on. By default every node starts alone, and two iterations
+            are run instead of one.
         optimizer
             ``"leidenalg"`` runs that library instead, as a reference.
         """
         n = len(self._graph.masses)
         labels = np.arange(n, dtype=np.uint32) if start is None else self._checked(start)
-        if iterations is None:
-            iterations = 2 if start is None else 1
+        iterations = 2 if start is None else 1
         penalties = tuple(float(resolution) * each / self._unit for each in self._coefficients)
         if optimizer == "leidenalg":
             return self._reference.optimize(penalties, labels, iterations, rng)
+        if optimizer != "native":
+            raise unknown("optimizer", optimizer, ("native", "leidenalg"))
         seed = rng.bit_generator.random_raw(1)
         for _ in range(iterations):
             labels = leiden.iterate(self._graph, penalties, labels, seed)

@@ -32,6 +32,11 @@ def width(positions: Floats, run: range) -> float:
     return float(high - low)
 
 
+def is_testable(sweep: SweepData) -> bool:
+    """Whether there are edges against which to test the sweep's partitions."""
+    return sweep.network is not None and sweep.network.n_edges > 0
+
+
 def triviality(sweep: SweepData, partition: Partition) -> str | None:
     """Say why a partition can never be a level, if it cannot."""
     if partition.n_communities == 1:

@@ -23,7 +23,7 @@ def objective(matrix: Floats, runs: list[range]) -> float:
 def paper_rule(sweep: SweepData, distances: Distances) -> tuple[list[Candidate], Floats]:
     """Return a candidate for each cluster at F's minimum, and F for 2, 3, ... clusters."""
     matrix = distances.between(range(len(sweep)), range(len(sweep)))
-    whole, *clusterings = reversed([runs for runs, _ in merge_neighbours(distances)])
+    whole, *clusterings = reversed(list(merge_neighbours(distances)))
     curve = np.array([objective(matrix, runs) for runs in clusterings])
     # Where nothing changes there is one plateau, however it is cut.
     best = clusterings[int(np.argmin(curve))] if matrix.any() else whole

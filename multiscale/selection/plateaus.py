@@ -8,7 +8,7 @@ import numpy as np
 from multiscale.model.arrays import Floats
 from multiscale.model.result import Candidate
 from multiscale.model.sweep_data import SweepData
-from multiscale.selection.candidates import describe, triviality, width
+from multiscale.selection.candidates import describe, is_testable, triviality, width
 from multiscale.selection.tree import Distances
 
 # Partitions this close are versions of one.
@@ -58,7 +58,7 @@ def find_plateaus(sweep: SweepData, distances: Distances) -> list[Plateau]:
             continue
         run, strength = measure(centre)
         taken[run] = True
-        if len(run) > 1 or (len(sweep) < FEW_SCALES and sweep.network is not None):
+        if len(run) > 1 or (len(sweep) < FEW_SCALES and is_testable(sweep)):
             middle = distances.medoid(run)
             steady = float(cells[run] @ (distances.between([middle], run)[0] == 0))
             plateaus.append(Plateau(describe(sweep, run, middle), middle, strength, steady))
@@ -75,7 +75,7 @@ def objection(sweep: SweepData, plateau: Plateau) -> str | None:
     # Nodes in tiny components had no choice.
     if sizes[sizes < 3].sum() - components[components < 3].sum() > sizes[sizes >= 3].sum():
         return "most nodes are alone or in pairs"
-    if sweep.network is None:
+    if not is_testable(sweep):
         return "too short" if plateau.strength < LEAST_UNTESTED_STRENGTH else None
     if plateau.strength < LEAST_STRENGTH and len(sweep) >= FEW_SCALES:
         return "too short"

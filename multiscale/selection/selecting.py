@@ -7,6 +7,7 @@ from multiscale.engine.workers import thread_pool
 from multiscale.model.arrays import Labels, read_only
 from multiscale.model.result import ResultData
 from multiscale.model.sweep_data import SweepData
+from multiscale.selection.candidates import is_testable
 from multiscale.selection.default import default_rule
 from multiscale.selection.paper import paper_rule
 from multiscale.selection.significance import Tester
@@ -31,8 +32,10 @@ def run_selection(
     else:
         with thread_pool(workers) as pool:
             network = sweep.network
-            tester = Tester(network, seed, pool) if network and network.n_edges else None
+            tester = Tester(network, seed, pool) if network and is_testable(sweep) else None
             candidates = default_rule(sweep, distances, tester, seed)
+    kept = any(candidate.kept for candidate in candidates)
+    untested = rule != "paper" and not is_testable(sweep) and (kept or sweep.network is None)
     return ResultData(
         sweep=sweep,
         candidates=tuple(candidates),
@@ -41,5 +44,5 @@ def run_selection(
         seed=seed,
         f_curve=None if curve is None else read_only(curve),
         seconds=time.perf_counter() - started,
-        notes=(UNTESTED,) if rule != "paper" and sweep.network is None else (),
+        notes=(UNTESTED,) if untested else (),
     )

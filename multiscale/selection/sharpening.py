@@ -12,6 +12,7 @@ import scipy.sparse as sp
 from numpy.typing import ArrayLike
 from scipy.sparse.csgraph import connected_components
 
+from multiscale.engine.solver import SHARPENING_STREAM
 from multiscale.model.arrays import Floats, Integers, Labels, Sparse
 from multiscale.model.network import Network
 from multiscale.model.partition import canonical, intersect
@@ -20,7 +21,6 @@ from multiscale.optimize.objective import Objective
 from multiscale.selection.significance import fitted_resolution
 from multiscale.selection.softening import SLOTS, update_shares
 
-SHARPENING_STREAM = 3
 ROUNDS, FRESH_TRIES = 2, 1
 # Soft rounds fall from the most to the fewest, so that they read about this many matrix entries.
 MOST_SOFT_ROUNDS, FEWEST_SOFT_ROUNDS, SOFT_BUDGET = 30, 6, 6_000_000

@@ -9,14 +9,15 @@ import attrs
 import numpy as np
 from scipy.special import exprel, stdtr
 
+from multiscale.engine.solver import NULL_STREAM
 from multiscale.model.arrays import Floats, Labels
 from multiscale.model.contingency import Contingency
 from multiscale.model.network import Network
 from multiscale.model.partition import intersect
 from multiscale.selection.null import Null, Pairs
 
-# The stream of random numbers, apart from the engine's, and how many rewirings run side by side.
-NULL_STREAM, CHAINS = 2, 2
+# How many rewirings run side by side.
+CHAINS = 2
 # Rewirings double until the verdict is clear, up to a number that falls with the network's size.
 LEAST_DRAWS, MOST_DRAWS, EDGE_BUDGET = 4, 64, 2_000_000
 CLEARLY_SIGNIFICANT, CLEARLY_NOT = 2e-4, 0.25

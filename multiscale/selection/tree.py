@@ -45,11 +45,8 @@ class Distances:
         return run[int(closest[len(closest) // 2])]
 
 
-def merge_neighbours(distances: Distances) -> Iterator[tuple[list[range], float]]:
-    """Yield each clustering by average linkage, from single scales to one run of them all.
-
-    With it comes the distance at which its next two runs merge.
-    """
+def merge_neighbours(distances: Distances) -> Iterator[list[range]]:
+    """Yield each clustering by average linkage, from single scales to one run of them all."""
     runs = [range(index, index + 1) for index in range(len(distances))]
 
     def gap(left: int) -> float:
@@ -58,8 +55,9 @@ def merge_neighbours(distances: Distances) -> Iterator[tuple[list[range], float]
     gaps = [gap(left) for left in range(len(runs) - 1)]
     while gaps:
         left = int(np.argmin(gaps))
-        yield list(runs), gaps.pop(left)
+        yield list(runs)
+        del gaps[left]
         runs[left : left + 2] = [range(runs[left].start, runs[left + 1].stop)]
         for changed in range(max(0, left - 1), min(left + 1, len(gaps))):
             gaps[changed] = gap(changed)
-    yield runs, np.inf
+    yield runs

@@ -113,6 +113,7 @@ def test_compare_goes_on_without_a_method_that_cannot_take_the_network():
         ({"scales": []}, "empty"),
         ({"scales": [0, 1]}, "gamma must lie"),
         ({"scales": [float("nan")]}, "gamma must lie"),
+        ({"scales": "12"}, "list of numbers"),
         ({"scales": 3}, "list of numbers"),
         ({"rule": "papr"}, "'paper'"),
         ({"metric": "nvj"}, "'nvi'"),
@@ -123,3 +124,9 @@ def test_compare_goes_on_without_a_method_that_cannot_take_the_network():
 def test_bad_keywords_are_named(keywords, message):
     with pytest.raises(ms.MultiscaleError, match=message):
         ms.detect(nx.path_graph(5), **keywords)
+
+
+def test_compare_ignores_isolated_nodes_in_its_estimate_and_shares_its_scales():
+    network = ms.Network.from_edges(range(100_000), [0, 1], [1, 2])
+    comparison = ms.compare(network, ["stability", "rb"], scales=iter([1.0, 2.0]))
+    assert [len(comparison[label].sweep) for label in comparison] == [2, 2]

@@ -15,8 +15,8 @@ import multiscale as ms
 from multiscale.engine.checkpoint import Checkpoint
 
 save = Checkpoint.save
-def save_then_die(checkpoint, outcomes):
-    save(checkpoint, outcomes)
+def save_then_die(checkpoint, *finished):
+    save(checkpoint, *finished)
     if len(checkpoint.load()) >= 25:
         os.kill(os.getpid(), signal.SIGKILL)
 Checkpoint.save = save_then_die
@@ -34,6 +34,7 @@ def test_a_killed_sweep_resumes_and_equals_an_unbroken_one(tmp_path, monkeypatch
         return solve(solver, job)
 
     monkeypatch.setattr(Solver, "solve", counting)
+    monkeypatch.delattr(Solver, "probe")  # The saved scales are used, not searched for again.
     assert ms.sweep(network, checkpoint=path) == unbroken
     assert len(redone) == 35
 

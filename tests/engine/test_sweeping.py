@@ -170,3 +170,9 @@ def test_a_container_limit_counts(file, tmp_path, monkeypatch):
     monkeypatch.setattr(memory, "CGROUP_ROOT", tmp_path)
     monkeypatch.setattr(memory, "CGROUP_MEMBERSHIP", tmp_path / "membership")
     assert memory.available_memory() == 0
+
+
+def test_a_detector_without_weights_still_gets_the_signs():
+    network = ms.Network.from_edges("abc", [0, 1], [1, 2], [2, -3])
+    fitted = ms.sweep(network, detector(slices, signed=True), scales=[1]).network
+    assert fitted.edges()[2].tolist() == [1, -1]

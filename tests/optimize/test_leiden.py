@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import multiscale as ms
 from graphs import all_connected, blocks, networks
-from multiscale.optimize import Objective, constant_potts, modularity
+from multiscale.optimize import Objective, constant_potts, leiden, modularity
 from multiscale.optimize.overlap import mean_overlaps
 
 any_network = st.one_of(*(networks(signed=s, directed=d) for s in (0, 1) for d in (False, True)))
@@ -141,3 +141,12 @@ def test_overlaps_are_jaccard_indices(rows):
     a, b = np.array(rows).T
     expected = [((a == x) & (b == y)).sum() / ((a == x) | (b == y)).sum() for x, y in rows]
     assert mean_overlaps(a, [b]) == pytest.approx(expected)
+
+
+def test_parallel_edges_that_cancel_stay_within_the_kernels_arrays():
+    # Uncompiled, the kernels check their bounds.
+    starts, neighbours = np.array([0, 40, 80], np.uint32), np.repeat([1, 0], 40).astype(np.uint32)
+    graph = leiden.Graph(starts, neighbours, np.tile([1, -1], 40).astype("f4"), np.ones((2, 1)))
+    together, order = np.zeros(2, np.uint32), np.arange(2, dtype=np.uint32)
+    assert leiden._refine.py_func(graph, (1.0,), together, np.array([2, 0]), order)[1] == 2
+    assert leiden._move.py_func(graph, (1.0,), order.copy(), order).tolist() == [1, 1]

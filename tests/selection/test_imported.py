@@ -83,3 +83,17 @@ def test_nearest_prefers_the_partition_that_lasts():
 def test_bad_labels_are_refused(labels, scales, message):
     with pytest.raises(ms.MultiscaleError, match=message):
         ms.Sweep.from_labels(labels, scales)
+
+
+def test_named_labels_are_matched_by_name_whatever_their_order():
+    first = pd.Series([0, 0, 1, 1, 1], list("abcde"))
+    series = [first, first[list("caebd")]]
+    partitions = [ms.Partition(each.to_numpy(), tuple(each.index)) for each in series]
+    for rows in (series, partitions):
+        assert ms.Sweep.from_labels(rows).partitions == (partitions[0], partitions[0])
+    assert ms.score_levels(partitions, [first.to_dict()] * 2).matched == 2
+
+
+def test_a_network_without_edges_tests_nothing_and_says_so():
+    result = ms.select(ms.Sweep.from_labels([[0, 0, 0, 1, 1, 1]] * 4, network=np.zeros((6, 6))))
+    assert "persistence alone" in str(result)

@@ -49,7 +49,7 @@ def test_f_matches_a_transcription_of_equation_7(rows):
     nvi = ms.method("nvi")
     distances = Distances([ms.Partition(row) for row in rows], nvi)
     matrix = distances.between(range(len(rows)), range(len(rows)))
-    for runs, _ in merge_neighbours(distances):
+    for runs in merge_neighbours(distances):
         assert list(itertools.chain(*runs)) == list(range(len(rows)))
         if (nc := len(runs)) == 1:
             continue
