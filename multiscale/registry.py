@@ -189,6 +189,11 @@ def resolve(spec: object, kind: Kind, /, **options: Any) -> Any:
     return configure(cls() if spec is cls else spec, options, RESERVED)
 
 
+def one_or_many(specs: Any) -> list[Any]:
+    """Return a list of methods, given that or a single name, class or instance."""
+    return [specs] if isinstance(specs, str) or not isinstance(specs, Iterable) else list(specs)
+
+
 def kind_of(method: object) -> Kind:
     """Tell a method's kind from what it declares."""
     if hasattr(method, "prepare"):

@@ -19,7 +19,7 @@ from multiscale.model.contingency import Contingency
 from multiscale.model.network import Network
 from multiscale.model.result import Level
 from multiscale.options import label_of
-from multiscale.registry import resolve
+from multiscale.registry import one_or_many, resolve
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,6 +40,13 @@ class Comparison(Tabular):
         The known levels, as labels in node order with −1 for a node that has none.
     refusals
         Why a method could not take the network, by its label.
+
+    Examples
+    --------
+    >>> import multiscale as ms
+    >>> comparison = compare(ms.datasets.h_network().network, ["rb", "cpm"])
+    >>> comparison.found_by(comparison["rb"].levels[0])
+    ['rb', 'cpm']
     """
 
     network: Network
@@ -64,6 +71,10 @@ class Comparison(Tabular):
             label: match_levels(result.levels, self.truth, MATCH)
             for label, result in self.results.items()
         }
+
+    def found_by(self, level: Level) -> list[str]:
+        """Return the labels of the methods that have a level like this one."""
+        return [label for label in self if any(_same(level, each) for each in self[label].levels)]
 
     def records(self) -> list[dict[str, Any]]:
         """Return a row for each level of each method, and one for a method that has none."""
@@ -116,11 +127,7 @@ class Comparison(Tabular):
         row = {
             key: getattr(level, key) for key in ("n_communities", "scale", "persistence", "p_value")
         }
-        agreeing = [
-            other
-            for other, result in self.results.items()
-            if other != label and any(_same(level, each) for each in result.levels)
-        ]
+        agreeing = [other for other in self.found_by(level) if other != label]
         row["also_found_by"] = ", ".join(agreeing) or None
         if self.truth:
             metrics = {name: resolve(name, "metric") for name in TRUTH_METRICS}
@@ -166,7 +173,7 @@ def compare(
     """
     from multiscale.io.labels import align_truth
 
-    specs = [methods] if isinstance(methods, str) or hasattr(methods, "prepare") else methods
+    specs = one_or_many(methods)
     detectors = {label_of(each): each for each in (resolve(spec, "detector") for spec in specs)}
     if not detectors:
         raise MultiscaleError("`methods` is empty. Name at least one detector.")

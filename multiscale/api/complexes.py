@@ -12,7 +12,7 @@ from multiscale.errors import MultiscaleError
 from multiscale.io import complexes as files
 from multiscale.io.complex_tables import Selection
 from multiscale.io.files import PathLike
-from multiscale.model.complex import Complex, ComplexesData, densities, nested
+from multiscale.model.complex import Complex, ComplexesData, densities, nested, nodes_of
 from multiscale.model.network import Network
 from multiscale.model.partition import Partition
 from multiscale.model.result import Candidate, ResultData
@@ -75,7 +75,7 @@ class Complexes(Tabular, ComplexesData, Sequence[Complex]):
             record["members"] = each.listing(MEMBERS_SHOWN)
         keys = dict.fromkeys(key for record in records for key in record)
         columns = [key for key in keys if any(record[key] is not None for record in records)]
-        covered = len(frozenset().union(*(each.members for each in self)))
+        covered = len(nodes_of(self))
         of_all = "" if self.network is None else f" of {self.network.n_nodes:,}"
         origin = f"{self.method}: " if self.method else ""
         noun = "complex" if len(self) == 1 else "complexes"

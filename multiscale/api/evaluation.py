@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from multiscale.api.complexes import as_complexes
-from multiscale.api.reference import Coverage, Reference, nodes_of
+from multiscale.api.reference import Coverage, Reference
 from multiscale.api.tables import Table, Tabular
 from multiscale.io.graphs import as_network
-from multiscale.model.complex import Complex, Overlaps
-from multiscale.registry import plugins, resolve
+from multiscale.model.complex import Complex, Overlaps, nodes_of
+from multiscale.registry import one_or_many, plugins, resolve
 from multiscale.version import DISTRIBUTION
 
 if TYPE_CHECKING:
@@ -88,6 +88,7 @@ class Evaluation(Tabular, Mapping[str, float]):
         }
 
     def table(self) -> Table:
+        """Return the table that the scores print as."""
         return Table(
             ["score", "value"],
             [(name, f"{value:.3f}") for name, value in self.items()],
@@ -164,11 +165,9 @@ def _run(
     if evaluators is None:
         evaluators = plugins().names("evaluator")
         unasked = [name for name in evaluators if plugins().methods[name].source != DISTRIBUTION]
-    elif isinstance(evaluators, str) or not isinstance(evaluators, Iterable):
-        evaluators = [evaluators]
     scores: dict[str, float] = {}
     failures = []
-    for spec in evaluators:
+    for spec in one_or_many(evaluators):
         try:
             evaluator = resolve(spec, "evaluator")
             values = {key: float(value) for key, value in evaluator(predicted, reference).items()}

@@ -17,7 +17,7 @@ from multiscale.errors import MultiscaleError
 from multiscale.io.graphs import as_network
 from multiscale.model.network import Network
 from multiscale.options import label_of
-from multiscale.registry import kind_of, plugins
+from multiscale.registry import kind_of, one_or_many, plugins
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -103,6 +103,7 @@ class FinderComparison(Tabular):
         return list(dict.fromkeys(note for part in parts for note in part.notes))
 
     def table(self) -> Table:
+        """Return the table that the comparison prints as."""
         records = [row.to_dict() for row in self]
         scored = list(dict.fromkeys(key for row in self for key in row.scores or ()))
         keys = [key for key in PRINTED if key in scored] or scored
@@ -155,9 +156,7 @@ def compare_finders(
     """
     if methods is None:
         methods = plugins().names("finder")
-    elif isinstance(methods, str) or not isinstance(methods, Iterable):
-        methods = [methods]
-    chosen = [finder_or_detector(spec, {}) for spec in methods]
+    chosen = [finder_or_detector(spec, {}) for spec in one_or_many(methods)]
     if not chosen:
         raise MultiscaleError("`methods` is empty. Name a finder, or leave it out to run them all.")
     seed, workers = checked_seed(seed), worker_count(workers)

@@ -12,7 +12,7 @@ from multiscale.engine.fitting import fit_network
 from multiscale.engine.settings import checked_seed
 from multiscale.errors import MultiscaleError, unknown
 from multiscale.io.graphs import as_network
-from multiscale.model.complex import Complex
+from multiscale.model.complex import Complex, nodes_of
 from multiscale.model.network import Network
 from multiscale.options import settings_of
 from multiscale.registry import kind_of, plugins, resolve
@@ -87,7 +87,7 @@ def finder_or_detector(spec: Any, options: Mapping[str, Any]) -> Any:
 
 def _run(finder: Finder, network: Network, seed: int) -> list[Complex]:
     complexes = [as_complex(each) for each in finder(network, np.random.default_rng(seed))]
-    strangers = frozenset().union(*(each.members for each in complexes)) - set(network.nodes)
+    strangers = nodes_of(complexes) - set(network.nodes)
     if strangers:
         raise MultiscaleError(
             f"{finder.name} returned {Complex(strangers).listing(3)}, which the network lacks. "

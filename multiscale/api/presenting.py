@@ -10,14 +10,11 @@ from multiscale.api.complexes import Complexes
 from multiscale.api.evaluation import Evaluation, evaluate
 from multiscale.api.finder_comparison import FinderComparison
 from multiscale.api.result import Result
-from multiscale.api.scoring import MATCH, match_levels
 from multiscale.api.tables import Table
 from multiscale.errors import MultiscaleError
 from multiscale.io.files import PathLike
 from multiscale.io.output import atomic, check_outputs
-from multiscale.model.arrays import Integers
 from multiscale.model.network import Network
-from multiscale.model.result import Level
 from multiscale.plot.subjects import Known
 from multiscale.report import complexes, levels
 from multiscale.report.page import Page
@@ -101,7 +98,7 @@ def _of_comparison(comparison: Comparison, truth: Any) -> Page:
         known = Known.of(truth, next(iter(results.values())).sweep)
         comparison = attrs.evolve(comparison, truth=list(known.levels))
     agreeing = [
-        (level, _finders_of(level, comparison))
+        (level, len(comparison.found_by(level)))
         for each in results.values()
         for level in each.levels
     ]
@@ -110,12 +107,6 @@ def _of_comparison(comparison: Comparison, truth: Any) -> Page:
     }
     tables = {"Levels by method": comparison.table()}
     return levels.comparison_page(results, Known(comparison.truth or ()), agreeing, tables, details)
-
-
-def _finders_of(level: Level, comparison: Comparison) -> int:
-    """Count the methods that found this level."""
-    labels: list[Integers] = [level.partition.labels]
-    return sum(match_levels(comparison[name].levels, labels, MATCH).matched for name in comparison)
 
 
 def _of_complexes(found: Complexes, truth: Any) -> Page:

@@ -7,7 +7,7 @@ import attrs
 
 from multiscale.api.complexes import Complexes
 from multiscale.errors import MultiscaleError
-from multiscale.model.complex import Complex
+from multiscale.model.complex import Complex, nodes_of
 
 # The convention of Nepusz, Yu and Paccanaro (2012).
 LEAST_SIZE, MOST_SIZE = 3, 100
@@ -116,11 +116,6 @@ class Reference:
         translated = self.names.translate(predicted)
         _require_shared(nodes_of(translated), "predictions", self.names.nodes, "network")
         return translated
-
-
-def nodes_of(complexes: Iterable[Complex]) -> frozenset[Hashable]:
-    """Return every member of any complex."""
-    return frozenset().union(*(each.members for each in complexes))
 
 
 def _proteins(reference: Iterable[Complex]) -> frozenset[Hashable]:

@@ -99,6 +99,11 @@ class ComplexesData:
     notes: tuple[str, ...] = ()
 
 
+def nodes_of(complexes: Iterable[Complex]) -> frozenset[Hashable]:
+    """Return every member of any complex."""
+    return frozenset().union(*(each.members for each in complexes))
+
+
 def nested(complexes: Sequence[Complex], prefix: str = "") -> tuple[Complex, ...]:
     """Return the complexes in the same order, each with its parent; unnamed ones get a number."""
     done: dict[int, Complex] = {}
