@@ -143,7 +143,10 @@ def _with_both_ends(rows: Grid, ends: tuple[int, int], notes: list[str]) -> tupl
     partial = unknown[::2] | unknown[1::2]
     if not partial.any():
         return rows, notes
-    return rows[~partial], [*notes, f"{counted(partial.sum(), 'row')} without two names dropped"]
+    return rows[~partial], [
+        *notes,
+        f"{counted(int(partial.sum()), 'row')} without two names dropped",
+    ]
 
 
 def _arcs(sample: Sample, rows: Grid) -> Flags | bool:

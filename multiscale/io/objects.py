@@ -91,7 +91,8 @@ def read_h5ad(path: PathLike) -> Any:
         ) from None
     try:
         with h5py.File(path, "r") as file:
-            parts = {key: anndata.io.read_elem(file[key]) for key in ("obs", "obsp") if key in file}
+            keys = [key for key in ("obs", "obsp") if key in file]
+            parts: dict[str, Any] = {key: anndata.io.read_elem(file[key]) for key in keys}
         return anndata.AnnData(obs=parts["obs"], obsp=parts.get("obsp"))
     except (FileNotFoundError, MemoryError):
         raise

@@ -177,5 +177,5 @@ def _at_least(network: Network, min_weight: float) -> Network:
     strong = Network.from_edges(
         network.nodes, tails[keep], heads[keep], weights[keep], directed=network.directed
     )
-    note = f"{counted((~keep).sum(), 'edge')} under {min_weight:g} dropped"
+    note = f"{counted(int((~keep).sum()), 'edge')} under {min_weight:g} dropped"
     return attrs.evolve(network, adjacency=strong.adjacency, notes=(*network.notes, note))
