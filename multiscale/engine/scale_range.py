@@ -7,7 +7,7 @@ from itertools import accumulate
 import numpy as np
 
 from multiscale.contracts import Axis
-from multiscale.engine.workers import thread_pool
+from multiscale.engine.workers import answers, thread_pool
 from multiscale.errors import MultiscaleError
 from multiscale.model.arrays import Floats, Integers
 
@@ -78,10 +78,10 @@ def find_scales(search: Search, n_components: int, count: int) -> Floats:
     directions, goals = (-1, +1), (is_fine, is_coarse)
     search.sizes(search.start)
     with thread_pool(len(directions)) as pool:
-        list(pool.map(search.walk, directions, goals))
+        answers(pool, search.walk, directions, goals)
         # Both ends set out from the same probes, so that neither depends on the other's progress.
         walked = [sorted(search.seen, reverse=direction > 0) for direction in directions]
-        fine, coarse = sorted(pool.map(search.end, directions, goals, walked))
+        fine, coarse = sorted(answers(pool, search.end, directions, goals, walked))
     margin = max(0.0, LEAST_WIDTH - (coarse - fine)) / 2
     return spaced(search.axis, search.clip(fine - margin), search.clip(coarse + margin), count)
 

@@ -2,8 +2,8 @@
 
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache, lru_cache
 from typing import Any, TypeVar
@@ -17,6 +17,22 @@ from multiscale.errors import MultiscaleError
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+# Python sleeps through a Ctrl-C that comes just as a wait begins, so no wait is longer than this.
+LONGEST_WAIT_SECONDS = 0.1
+
+
+def _as_completed(futures: Iterable[Future[Answer]]) -> Iterator[Future[Answer]]:
+    pending = set(futures)
+    while pending:
+        done, pending = wait(pending, LONGEST_WAIT_SECONDS, FIRST_COMPLETED)
+        yield from done
+
+
+def answers(pool: Executor, task: Callable[..., Answer], *columns: Iterable[Any]) -> list[Answer]:
+    """Return what `pool.map` yields, without ever missing a Ctrl-C."""
+    futures = [pool.submit(task, *row) for row in zip(*columns, strict=True)]
+    results = {future: future.result() for future in _as_completed(futures)}
+    return [results[future] for future in futures]
 
 
 @attrs.frozen
@@ -24,11 +40,11 @@ class Workers:
     """Runs methods of a solver somewhere."""
 
     submit: Callable[[Callable[..., Any], Any], Any]
-    completed: Callable[[Any], Iterator[Any]] = as_completed
+    completed: Callable[[Any], Iterator[Any]] = _as_completed
 
     def one(self, task: Callable[[Solver, Item], Answer], item: Item) -> Answer:
         """Return the answer to one task."""
-        answer: Answer = self.submit(task, item).result()
+        ((_, answer),) = self.each(task, [item])
         return answer
 
     def each(

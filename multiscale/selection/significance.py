@@ -10,6 +10,7 @@ import numpy as np
 from scipy.special import exprel, stdtr
 
 from multiscale.engine.solver import NULL_STREAM
+from multiscale.engine.workers import answers
 from multiscale.model.arrays import Floats, Labels
 from multiscale.model.contingency import Contingency
 from multiscale.model.network import Network
@@ -76,7 +77,7 @@ class Tester:
         draws: list[float] = []
         while True:
             count = max(1, len(draws) // CHAINS)
-            for batch in self._pool.map(_take, chains, [count] * CHAINS):
+            for batch in answers(self._pool, _take, chains, [count] * CHAINS):
                 draws += batch
             verdict = _compare(observed, np.array(draws), least_spread)
             clear = not CLEARLY_SIGNIFICANT < verdict.p_value < CLEARLY_NOT
