@@ -1,6 +1,7 @@
 """The last step of every reader: edges, their weights and their direction become a Network."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any, TypeAlias
 
 import attrs
@@ -33,6 +34,15 @@ class Choices:
             raise MultiscaleError(
                 f"{kind} has no weight called {self.weight!r}. Leave out weight (--weight)."
             )
+
+
+@attrs.frozen
+class Edges:
+    """Edges by column. A tuple for each would keep Python's garbage collector busy for seconds."""
+
+    tails: Sequence[Hashable]
+    heads: Sequence[Hashable]
+    records: Sequence[Record]
 
 
 def assemble(
@@ -72,7 +82,7 @@ def assemble_matrix(matrix: Any, nodes: Iterable[Hashable] | None, choices: Choi
 
 def assemble_records(
     nodes: Mapping[Hashable, Record],
-    edges: Sequence[tuple[Hashable, Hashable, Record]],
+    edges: Edges,
     choices: Choices,
     *,
     arcs: ArrayLike = False,
@@ -84,12 +94,12 @@ def assemble_records(
     """
     position = {node: index for index, node in enumerate(nodes)}
     try:
-        tails, heads = ([position[edge[end]] for edge in edges] for end in (0, 1))
+        tails, heads = ([position[end] for end in ends] for ends in (edges.tails, edges.heads))
     except KeyError as error:
         raise MultiscaleError(
             f"An edge ends at {error.args[0]!r}, which is not among the nodes. Add that node."
         ) from None
-    keys = dict.fromkeys(key for record in nodes.values() for key in record)
+    keys = dict.fromkeys(chain.from_iterable(nodes.values()))
     attributes = {str(key): [record.get(key) for record in nodes.values()] for key in keys}
     names, notes = list(nodes), []
     if named_by in attributes:
@@ -98,7 +108,7 @@ def assemble_records(
             names, attributes = attributes.pop(named_by), {"id": names} | attributes
         else:
             notes.append(f"nodes named by id, since {named_by!r} does not tell them apart")
-    key = _weight_key(edges, choices.weight)
+    key = _weight_key(edges.records, choices.weight)
     weights = None if key is None else _weights(edges, key)
     if key not in (None, "weight"):
         notes.append(f"weights from {key!r}")
@@ -121,10 +131,10 @@ def noted(network: Network, notes: Iterable[str]) -> Network:
     return attrs.evolve(network, notes=(*notes, *network.notes))
 
 
-def _weight_key(edges: Sequence[tuple[Hashable, Hashable, Record]], weight: Column | None) -> Any:
-    if weight is None or not edges:
+def _weight_key(records: Sequence[Record], weight: Column | None) -> Any:
+    if weight is None or not records:
         return None
-    keys = list(dict.fromkeys(key for _, _, record in edges for key in record))
+    keys = list(dict.fromkeys(chain.from_iterable(records)))
     if weight == AUTO:
         best = best_weight([str(key) for key in keys])
         return None if best is None else keys[best]
@@ -135,15 +145,16 @@ def _weight_key(edges: Sequence[tuple[Hashable, Hashable, Record]], weight: Colu
     raise unknown("edge attribute", weight, map(str, keys))
 
 
-def _weights(edges: Sequence[tuple[Hashable, Hashable, Record]], key: Hashable) -> Floats:
+def _weights(edges: Edges, key: Hashable) -> Floats:
     """Return each edge's weight, 1 where it has none."""
-    weights = np.ones(len(edges))
-    for index, (tail, head, record) in enumerate(edges):
-        try:
-            weights[index] = float(record.get(key, 1))
-        except (TypeError, ValueError, OverflowError):
-            raise MultiscaleError(
-                f"The edge from {tail!r} to {head!r} has {key} {record[key]!r}, which is not a "
-                "number. Correct it, or ignore weights with weight=None (--no-weight)."
-            ) from None
-    return weights
+    weights: list[float] = []
+    try:
+        for record in edges.records:
+            weights.append(float(record.get(key, 1)))
+    except (TypeError, ValueError, OverflowError):
+        tail, head = edges.tails[len(weights)], edges.heads[len(weights)]
+        raise MultiscaleError(
+            f"The edge from {tail!r} to {head!r} has {key} {record[key]!r}, which is not a "
+            "number. Correct it, or ignore weights with weight=None (--no-weight)."
+        ) from None
+    return np.array(weights)

@@ -2,11 +2,10 @@
 
 import html
 import re
-from collections.abc import Hashable
 from typing import Any, TypeAlias
 
 from multiscale.errors import MultiscaleError
-from multiscale.io.assemble import Choices, Record, assemble_records, by_id
+from multiscale.io.assemble import Choices, Edges, assemble_records, by_id
 from multiscale.model.network import Network
 
 Block: TypeAlias = list[tuple[str, Any]]
@@ -25,15 +24,13 @@ def read_gml(text: str, choices: Choices) -> Network:
     links = [_record(block) for block in _blocks(graphs[0], "edge")]
     try:
         nodes = by_id((str(record.pop("id")), record) for record in records)
-        edges: list[tuple[Hashable, Hashable, Record]] = [
-            (str(link.pop("source")), str(link.pop("target")), link) for link in links
-        ]
+        tails, heads = ([str(link.pop(end)) for link in links] for end in ("source", "target"))
     except KeyError as error:
         raise MultiscaleError(f"A node or edge has no {error.args[0]}. Add it.") from None
     directed = _record(graphs[0]).get("directed") == 1
     # igraph writes names under a key of its own.
     key = "label" if any("label" in record for record in records) else "name"
-    return assemble_records(nodes, edges, choices, arcs=directed, named_by=key)
+    return assemble_records(nodes, Edges(tails, heads, links), choices, arcs=directed, named_by=key)
 
 
 def _parse(text: str) -> Block:

@@ -1,16 +1,17 @@
 """GraphML, GEXF and node-link JSON. networkx refuses real files of all three kinds."""
 
+import io
 import json
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element, ParseError, fromstring
 
 import attrs
 from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import fromstring
+from defusedxml.ElementTree import iterparse
 
 from multiscale.errors import MultiscaleError
-from multiscale.io.assemble import Choices, Record, assemble_records, by_id
+from multiscale.io.assemble import Choices, Edges, Record, assemble_records, by_id
 from multiscale.model.network import Network
 
 CONVERTERS: dict[str, Callable[[str], Any]] = {
@@ -39,6 +40,8 @@ class Key:
 def read_xml(data: bytes, choices: Choices) -> Network:
     """Read GraphML or GEXF, whichever the root element says."""
     try:
+        # Entities are declared before the root, so the slow, careful parser need go no further.
+        next(iterparse(io.BytesIO(data.lstrip()), ["start"]))
         root = fromstring(data.lstrip())
     except DefusedXmlException:
         raise MultiscaleError(
@@ -93,7 +96,7 @@ def _read_graphml(root: Element, graph: Element, choices: Choices) -> Network:
     node_keys, edge_keys = keys("node"), keys("edge")
     nodes = by_id((node.attrib["id"], record(node, node_keys)) for node in graph.iter("node"))
     links = list(graph.iter("edge"))
-    edges = [(e.attrib["source"], e.attrib["target"], record(e, edge_keys)) for e in links]
+    edges = _edges(links, [record(link, edge_keys) for link in links])
     default = "true" if graph.get("edgedefault") == "directed" else "false"
     arcs = [link.get("directed", default) == "true" for link in links] or default == "true"
     # igraph and Cytoscape make ids up, and keep the names in an attribute.
@@ -123,12 +126,15 @@ def _read_gexf(root: Element, graph: Element, choices: Choices) -> Network:
     node_keys, edge_keys = keys("node"), keys("edge")
     nodes = by_id((n.attrib["id"], record(n, node_keys, "label")) for n in graph.iter("node"))
     links = list(graph.iter("edge"))
-    edges = [
-        (e.attrib["source"], e.attrib["target"], record(e, edge_keys, "weight")) for e in links
-    ]
+    edges = _edges(links, [record(link, edge_keys, "weight") for link in links])
     default = graph.get("defaultedgetype")
     arcs = [link.get("type", default) == "directed" for link in links] or default == "directed"
     return assemble_records(nodes, edges, choices, arcs=arcs, named_by="label")
+
+
+def _edges(links: list[Element], records: list[Record]) -> Edges:
+    tails, heads = ([link.attrib[end] for link in links] for end in ("source", "target"))
+    return Edges(tails, heads, records)
 
 
 def _record(keys: dict[str, Key], values: Iterable[tuple[str, str]]) -> dict[str, Any]:
@@ -145,17 +151,17 @@ def _read_document(document: Any, choices: Choices) -> Network:
         {"links": document} if isinstance(document, list) else document.get("elements", document)
     )
     links = [_flat(link) for link in parts["links" if "links" in parts else "edges"]]
-    ends = [(_name(link.pop("source")), _name(link.pop("target"))) for link in links]
-    mentioned = dict.fromkeys(end for pair in ends for end in pair)
+    tails, heads = ([_name(link.pop(end)) for link in links] for end in ("source", "target"))
+    mentioned = dict.fromkeys(end for pair in zip(tails, heads, strict=True) for end in pair)
     listed = parts.get("nodes", mentioned)
     records = [_flat(node) if isinstance(node, dict) else {"id": node} for node in listed]
     key = next((k for k in ("id", "key", "name", "label") if all(k in r for r in records)), None)
     names = [_name(record.pop(key)) for record in records] if key else range(len(records))
     # d3 refers to nodes by their positions.
     if not mentioned.keys() <= {*names} and all(end in range(len(names)) for end in mentioned):
-        ends = [(names[tail], names[head]) for tail, head in ends]
+        tails, heads = ([names[end] for end in ends] for ends in (tails, heads))
     nodes = by_id(zip(names, records, strict=True))
-    edges = [(tail, head, link) for (tail, head), link in zip(ends, links, strict=True)]
+    edges = Edges(tails, heads, links)
     top = {} if isinstance(document, list) else document
     directed = top.get("directed") is True or top.get("options", {}).get("type") == "directed"
     from_cytoscape = any("SUID" in record for record in records)

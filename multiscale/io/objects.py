@@ -8,7 +8,7 @@ import attrs
 import numpy as np
 
 from multiscale.errors import MultiscaleError
-from multiscale.io.assemble import AUTO, Choices, Record, assemble_matrix, assemble_records
+from multiscale.io.assemble import AUTO, Choices, Edges, Record, assemble_matrix, assemble_records
 from multiscale.io.files import PathLike
 from multiscale.model.network import Network
 
@@ -20,16 +20,20 @@ def is_a(value: object, module: str, name: str) -> bool:
 
 def from_networkx(graph: Any, choices: Choices) -> Network:
     """Convert any of networkx's four kinds of graph."""
-    edges = list(graph.edges(data=True))
+    tails, heads, records = [], [], []
+    for tail, head, record in graph.edges(data=True):
+        tails.append(tail)
+        heads.append(head)
+        records.append(record)
     nodes = dict(graph.nodes(data=True))
-    return assemble_records(nodes, edges, choices, arcs=graph.is_directed())
+    return assemble_records(nodes, Edges(tails, heads, records), choices, arcs=graph.is_directed())
 
 
 def from_igraph(graph: Any, choices: Choices) -> Network:
     """Convert an igraph graph. Its nodes are named by their attribute "name", if they have it."""
     nodes: dict[Hashable, Record] = dict(enumerate(_records(graph.vs)))
-    pairs = zip(graph.get_edgelist(), _records(graph.es), strict=True)
-    edges = [(tail, head, record) for (tail, head), record in pairs]
+    pairs = graph.get_edgelist()
+    edges = Edges([tail for tail, _ in pairs], [head for _, head in pairs], _records(graph.es))
     # Graph.from_networkx keeps the names under a key of its own.
     key = "_nx_name" if "_nx_name" in graph.vs.attributes() else "name"
     return assemble_records(nodes, edges, choices, arcs=graph.is_directed(), named_by=key)
@@ -52,7 +56,7 @@ def from_anndata(adata: Any, choices: Choices) -> Network:
 def from_tuples(rows: Iterable[Any], choices: Choices) -> Network:
     """Convert pairs of nodes, each perhaps followed by a weight or a dict of attributes."""
     nodes: dict[Hashable, Record] = {}
-    edges = []
+    tails, heads, records = [], [], []
     rows = list(rows)
     # Three lists of three with zeros on the diagonal are a matrix, not weighted edges.
     is_matrix = len(rows) == 3 and all(
@@ -70,8 +74,10 @@ def from_tuples(rows: Iterable[Any], choices: Choices) -> Network:
         tail, head, *rest = row.tolist() if isinstance(row, np.ndarray) else row
         record = {} if not rest else rest[0] if isinstance(rest[0], dict) else {"weight": rest[0]}
         nodes[tail] = nodes[head] = {}
-        edges.append((tail, head, record))
-    return assemble_records(nodes, edges, choices)
+        tails.append(tail)
+        heads.append(head)
+        records.append(record)
+    return assemble_records(nodes, Edges(tails, heads, records), choices)
 
 
 def plain_values(column: Any) -> list[Any]:
