@@ -76,10 +76,15 @@ class Sweep(SweepData):
             or hasattr(labels, "columns")
             or hasattr(labels, "obs")
         ):
-            from multiscale.io.labels import label_table
+            from multiscale.io.sweep_tables import sweep_table
 
-            table = label_table(labels, columns=columns, prefix=prefix)
+            table = sweep_table(labels, columns=columns, prefix=prefix)
             nodes, labels = table.nodes, table.columns
+            if graph is not None:
+                rows = _all_found(
+                    table.rows_of(graph.nodes, graph.attributes), graph.nodes
+                ).tolist()
+                nodes, labels = graph.nodes, [[column[row] for row in rows] for column in labels]
             scales = table.scales if scales is None else scales
         partitions = _partitions(list(labels), nodes, graph)
         values, positions = _axis(scales, [each.n_communities for each in partitions])
@@ -133,7 +138,10 @@ def _rows_of(nodes: Sequence[Hashable], labelled: Sequence[Hashable]) -> Integer
     """Return each node's row among the labelled ones."""
     if isinstance(labelled, range) or tuple(labelled) == tuple(nodes):
         return slice(None)
-    rows = find_rows(labelled, nodes)
+    return _all_found(find_rows(labelled, nodes), nodes)
+
+
+def _all_found(rows: Integers, nodes: Sequence[Hashable]) -> Integers:
     if missing := [nodes[index] for index in np.flatnonzero(rows < 0).tolist()]:
         raise MultiscaleError(
             f"{len(missing):,} of the network's nodes have no labels, such as {missing[:3]}. "

@@ -1,7 +1,7 @@
 """Which columns of a table hold the ends of edges, and which the weight."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import attrs
 import numpy as np
@@ -10,8 +10,9 @@ from multiscale.errors import MultiscaleError, unknown
 from multiscale.io.assemble import AUTO, Choices, Column
 from multiscale.io.numbers import MISSING
 from multiscale.io.vocabulary import (
+    are_twins,
     best_weight,
-    end_columns,
+    end_pairs,
     is_biogrid,
     is_never_weight,
     names_amount,
@@ -25,6 +26,8 @@ SAMPLE_ROWS = 3000
 YEARS, FIRST_DATE = (1800, 2100), 19_000_101
 # A number, perhaps with a unit or a currency; not a date.
 QUANTITY = re.compile(r"[-+−($€£]*\.?\d[\d.,'’\s]*([eE][-+]?\d+)?(\s+[^\d\s]+|[%)€-])?|[-+]?inf")
+FRACTION = re.compile(r"-?\d*\.\d+([eE][-+]?\d+)?")
+DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}([ T].*)?")
 DOTTED_DATE = re.compile(r"\d\d?\.\d\d?\.\d{2,4}")
 NAME_ENDS = "Name the two columns with source (--source) and target (--target)"
 
@@ -74,11 +77,11 @@ def choose_ends(sample: Sample, choices: Choices, *, trusted: bool = False) -> t
             "Put a tab, comma, semicolon or space between them."
         )
     given = [None if end is None else sample.find(end) for end in (choices.source, choices.target)]
-    usual = end_columns(sample.names or ())
+    usual = _named_ends(sample)
     if usual is None:
-        usual = _first_free(sample, choices)
-        if given == [None, None] and not sample.names and not trusted:
-            usual = _confirm_by_content(sample)
+        free = _free_columns(sample, choices)
+        is_settled = given != [None, None] or trusted
+        usual = (free[0], free[1]) if is_settled else _confirm_by_content(sample, free)
     spare = iter(
         index for index in (usual if given[0] is None else usual[::-1]) if index not in given
     )
@@ -91,7 +94,16 @@ def choose_ends(sample: Sample, choices: Choices, *, trusted: bool = False) -> t
 def choose_weight(
     sample: Sample, ends: tuple[int, int], choices: Choices
 ) -> tuple[int | None, list[str]]:
-    """Return the weight column, if any, and what the summary should say of the choice."""
+    """Return the weight column, if any, and what the summary should say of the chosen columns."""
+    weight, notes = _weight_by_name(sample, ends, choices)
+    if sorted(ends) != [0, 1]:
+        notes.insert(0, f"nodes from columns {' and '.join(map(sample.title, ends))}")
+    return weight, notes
+
+
+def _weight_by_name(
+    sample: Sample, ends: tuple[int, int], choices: Choices
+) -> tuple[int | None, list[str]]:
     if choices.weight is None:
         return None, []
     if choices.weight != AUTO:
@@ -101,6 +113,8 @@ def choose_weight(
             )
         return index, []
     others = [index for index in range(len(sample.columns)) if index not in ends]
+    if others[:1] == [0] and _starts_with_row_numbers(sample):
+        del others[0]
     filled = [index for index in others if any(sample.columns[index])]
     numeric = [index for index in filled if _is_numeric(sample.columns[index])]
     if not sample.names:
@@ -138,48 +152,101 @@ def _weight_by_content(sample: Sample, numeric: list[int]) -> tuple[int | None, 
     return likely[0], [f"weights from {sample.title(likely[0])}"] if names else []
 
 
-def _first_free(sample: Sample, choices: Choices) -> tuple[int, int]:
-    """Return the first two columns that are not known to hold something other than nodes."""
-    free = list(range(len(sample.columns)))
+def _named_ends(sample: Sample) -> tuple[int, int] | None:
+    """Return the best pair by its names. "source" may head a database, and "from" a year."""
+    names, columns = sample.names or (), sample.columns
+    pairs = [
+        pair
+        for pair in end_pairs(names)
+        if len(columns) < 4 or not all(_is_period(names[end], columns[end]) for end in pair)
+    ]
+    linked = (pair for pair in pairs if _overlap(*(columns[end] for end in pair)) > 0)
+    return next(linked, pairs[0] if pairs else None)
+
+
+def _is_period(name: str, cells: Sequence[str]) -> bool:
+    present = [cell for cell in cells if cell.lower() not in MISSING]
+    # Under "from" and "to", long numbers are more often accounts than clock times.
+    may_be_time = name.lower() in ("start", "end") or all(len(cell) == 4 for cell in present)
+    return all(map(DATE.fullmatch, present)) or (may_be_time and _is_time(present))
+
+
+def _free_columns(sample: Sample, choices: Choices) -> list[int]:
+    """Return the columns, two at least, that are not known to hold something other than nodes."""
+    free, names = list(range(len(sample.columns))), sample.names or ()
     if choices.weight not in (AUTO, None) and len(free) > 2:
         free.remove(sample.find(choices.weight))
-    for index, name in reversed(list(enumerate(sample.names or ()))):
-        is_row_number = index == 0 and _counts_up(sample.columns[0]) and is_never_weight(name)
-        if index in free and len(free) > 2 and (names_no_node(name) or is_row_number):
+    if names and are_twins(names[free[0]], names[free[1]]):
+        return free[:2]
+    for index, name in reversed(list(enumerate(names))):
+        if index in free and len(free) > 2 and names_no_node(name):
             free.remove(index)
-    return free[0], free[1]
+    return free[1:] if len(free) > 2 and free[0] == 0 and _starts_with_row_numbers(sample) else free
 
 
-def _confirm_by_content(sample: Sample) -> tuple[int, int]:
-    """Check that the nodes of a table without a header are in its first two columns."""
-    if len(sample.columns) == 2:
+def _starts_with_row_numbers(sample: Sample) -> bool:
+    first, *others = sample.columns[:3]
+    is_titled_so = bool(sample.names and is_never_weight(sample.names[0]))
+    # Numbered nodes may count up too, but not beside two columns of names.
+    beside_names = len(first) > 2 and not any(map(_is_numeric, others))
+    return _counts_up(first) and (is_titled_so or beside_names)
+
+
+def _confirm_by_content(sample: Sample, free: list[int]) -> tuple[int, int]:
+    """Check that the nodes are in the first two free columns, where no name says so."""
+    columns = [sample.columns[index] for index in free[:3]]
+    if sample.names and free[:2] != [0, 1] and _first_two_fit_better(sample, *columns[:2]):
+        if _is_numeric(sample.columns[0]):
+            raise _other_nodes(sample, min({0, 1} - {*free[:2]}))
         return 0, 1
-    first, second, third = ({*column} for column in sample.columns[:3])
-    n_rows = len(sample.columns[0])
-    if _is_numeric(sample.columns[2]):
-        led_by_other = _counts_up(sample.columns[0]) or _overlap(first, second) < 0.02
+    for index, cells in zip(free[:2], columns, strict=False):
+        if len(cells) > 2 and all(map(FRACTION.fullmatch, cells)) and not _overlap(*columns[:2]):
+            raise MultiscaleError(
+                f"Column {sample.title(index)} holds measurements, not nodes. Give a table of "
+                "edges or a square matrix. If it is one of edges, name their ends with source "
+                "(--source) and target (--target)."
+            )
+    if len(columns) == 2:
+        return free[0], free[1]
+    first, second, third = ({*column} for column in columns)
+    n_rows = len(columns[0])
+    if _is_numeric(columns[2]):
+        led_by_other = _counts_up(columns[0]) or _overlap(first, second) < 0.02
         doubtful = n_rows >= 20 and led_by_other and _overlap(second, third) > 0.3
-        doubtful |= _is_time(sample.columns[0]) and not _is_time(sample.columns[1])
+        doubtful |= _is_time(columns[0]) and not _is_time(columns[1])
     elif len(second) <= max(1, n_rows // 4) and first & third and not second & (first | third):
-        return 0, 2  # SIF: the kind of interaction is in the middle
+        return free[0], free[2]  # SIF: the kind of interaction is in the middle
     else:
         doubtful = len(third & (first | second)) >= len(third) / 2
         doubtful |= (
             any("." in cell for cell in first)
-            and _is_numeric(sample.columns[0])
-            and not _is_numeric(sample.columns[1])
+            and _is_numeric(columns[0])
+            and not _is_numeric(columns[1])
         )
     if doubtful:
-        raise MultiscaleError(
-            f"Column 3 seems to hold nodes too. {NAME_ENDS}, counting from 1, or give "
-            'format="adjlist" (--format adjlist) if each line lists a node\'s neighbours. '
-            "Names with spaces need quotes or tabs."
-        )
-    return 0, 1
+        raise _other_nodes(sample, free[2])
+    return free[0], free[1]
 
 
-def _overlap(a: set[str], b: set[str]) -> float:
-    return len(a & b) / len(a | b)
+def _first_two_fit_better(sample: Sample, tails: Sequence[str], heads: Sequence[str]) -> bool:
+    """Tell whether a column with a name such as "id" holds nodes after all."""
+    shared = _overlap(*sample.columns[:2])
+    return not _counts_up(sample.columns[0]) and shared > max(0.3, 2 * _overlap(tails, heads))
+
+
+def _other_nodes(sample: Sample, index: int) -> MultiscaleError:
+    unnamed = (
+        ', counting from 1, or give format="adjlist" (--format adjlist) if each line lists a '
+        "node's neighbours. Names with spaces need quotes or tabs"
+    )
+    return MultiscaleError(
+        f"Column {sample.title(index)} seems to hold nodes too. "
+        f"{NAME_ENDS}{'' if sample.names else unnamed}."
+    )
+
+
+def _overlap(a: Collection[str], b: Collection[str]) -> float:
+    return len({*a} & {*b}) / len({*a, *b})
 
 
 def _counts_up(cells: Sequence[str]) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 import attrs
 
 from multiscale.errors import MultiscaleError, unknown
-from multiscale.io.text import FAILED_CELL
+from multiscale.io.text import FAILED_CELLS
 from multiscale.io.vocabulary import words
 from multiscale.model.complex import Complex
 from multiscale.model.network import counted
@@ -76,7 +76,7 @@ def collect(named: Iterable[tuple[str, Row]]) -> Reading:
     found, empty = [], 0
     for name, cells in named:
         for cell in cells:
-            if re.match(FAILED_CELL, cell):
+            if cell in FAILED_CELLS:
                 raise MultiscaleError(f"A member is the spreadsheet error {cell}. Mend that cell.")
         if any(cells):
             found.append(Complex(filter(None, cells), name=name))

@@ -12,12 +12,14 @@ from multiscale.io.grid import Grid, matches
 from multiscale.io.header import Table, find_table
 from multiscale.io.names import encode_names, number_names
 from multiscale.io.numbers import read_weights
-from multiscale.io.text import first_lines
-from multiscale.io.vocabulary import direction_column, is_biogrid
+from multiscale.io.text import FAILED_CELLS, first_lines
+from multiscale.io.vocabulary import best_weight, direction_column, end_columns, is_biogrid
 from multiscale.model.arrays import Flags, Integers
 from multiscale.model.network import Network, counted
 
 MAX_COLUMNS = 200
+MIDNIGHT = " 00:00:00"
+CYTOSCAPE_EDGE = re.compile(r"^(.+?) \([^()]+\) (.+)$")
 MITAB_ID = re.compile(r"[\w/ -]+:\S.*|-")
 
 
@@ -29,6 +31,9 @@ def read_edge_list(grid: Grid, choices: Choices, *, trusted: bool = False) -> Ne
     if not len(rows):
         raise MultiscaleError("It has a header but no edges. Check the step that wrote it.")
     _refuse_ragged(table)
+    if choices.source is None and choices.target is None:
+        table = _with_ends_from_names(table)
+        rows = table.rows
     konect = _konect_kind(grid, trusted=trusted)
     width = len(table.names) if table.names else int(rows.widths.max())
     part = rows[sample_rows(len(rows))]
@@ -37,14 +42,14 @@ def read_edge_list(grid: Grid, choices: Choices, *, trusted: bool = False) -> Ne
     sample = Sample(table.names and table.names[:MAX_COLUMNS], [part.column(i) for i in shown])
     ends = choose_ends(sample, choices, trusted=trusted or bool(konect))
     weight, notes = choose_weight(sample, ends, choices)
-    if sorted(ends) != [0, 1]:
-        notes.insert(0, f"nodes from columns {' and '.join(map(sample.title, ends))}")
     if is_biogrid(table.names or ()):
         rows, notes = _with_both_ends(rows, ends, notes)
     last = [rows[-1:].column(end)[0].lower() for end in sorted(ends)]
     if len(rows) > 1 and last in (["total", ""], ["sum", ""]):
         rows, notes = rows[:-1], [*notes, "row of totals skipped"]
     nodes, tails, heads = read_ends(rows, ends)
+    if not grid.separator and 0 < (dates := sum(n.endswith(MIDNIGHT) for n in nodes)) < len(nodes):
+        notes.append(f"{counted(dates, 'name')} stored as a date, as Excel does to SEPT2")
     weights = None if weight is None else read_weights(rows, [weight])
     arcs = konect == "asym" or _arcs(sample, rows)
     notes = [*grid.notes, *table.notes, *notes]
@@ -74,10 +79,11 @@ def read_mitab(grid: Grid, choices: Choices) -> Network:
 def read_ends(rows: Grid, ends: tuple[int, int]) -> tuple[list[str], Integers, Integers]:
     """Return the names in two columns in order of appearance, and each row's two positions."""
     nodes, codes = encode_names(rows.columns(ends))
-    if "" in nodes:
-        line = rows.lines[np.argmax(codes == nodes.index("")) // 2]
+    for name in sorted({"", *FAILED_CELLS}.intersection(nodes)):
+        line = rows.lines[np.argmax(codes == nodes.index(name)) // 2]
+        fault = f"has the spreadsheet error {name} for" if name else "lacks"
         raise MultiscaleError(
-            f"Line {line} lacks one of an edge's two nodes. Complete the line, or remove it."
+            f"Line {line} {fault} one of an edge's two nodes. Complete the line, or remove it."
         )
     return nodes, codes[::2], codes[1::2]
 
@@ -90,7 +96,10 @@ def has_dicts(text: str) -> bool:
 
 def without_dicts(text: str, choices: Choices) -> tuple[str, Choices]:
     """Turn the ``{'weight': 2}`` that networkx writes after each edge into a plain column."""
-    key = "weight" if choices.weight in (AUTO, None) else str(choices.weight)
+    key = str(choices.weight)
+    if choices.weight in (AUTO, None):
+        keys = list(dict.fromkeys(re.findall(r"'([^']+)': *(?:np\.|[-\d])", text[: 2**20])))
+        key = "weight" if (best := best_weight(keys)) is None else keys[best]
     value = re.compile(rf"""['"]{re.escape(key)}['"]: *(?:np\.\w+\()?([^,)}}]+)""")
     if key != "weight" and not value.search(text):
         raise MultiscaleError(f"No edge has the attribute {key!r}. Check weight (--weight).")
@@ -102,6 +111,21 @@ def without_dicts(text: str, choices: Choices) -> tuple[str, Choices]:
 
     weight = choices.weight and 3
     return "\n".join(map(column, text.split("\n"))), attrs.evolve(choices, weight=weight)
+
+
+def _with_ends_from_names(table: Table) -> Table:
+    """Cytoscape's table of edges has their ends only in their names, as in "A (pp) B"."""
+    names, rows = table.names or [], table.rows
+    if "name" not in names or end_columns(names):
+        return table
+    column = names.index("name")
+    if not matches(rows.columns([column]), CYTOSCAPE_EDGE.pattern).all():
+        return table
+    kept = [at for at, name in enumerate(names) if name != "SUID"]
+    ends = [CYTOSCAPE_EDGE.split(name)[1:3] for name in rows.column(column)]
+    cells = zip(ends, *map(rows.column, kept), strict=True)
+    wider = zip(rows.lines.tolist(), ([*pair, *rest] for pair, *rest in cells), strict=True)
+    return Table(["source", "target", *(names[at] for at in kept)], Grid.from_rows(wider))
 
 
 def _refuse_ragged(table: Table) -> None:

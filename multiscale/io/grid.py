@@ -5,7 +5,6 @@ reading a small file. So values cross between the two as raw buffers.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from typing import Any, TypeAlias
 
 import attrs
@@ -56,7 +55,7 @@ def is_filled(texts: Texts) -> Flags:
     return to_numpy(pc.binary_length(texts)).astype(bool)
 
 
-@attrs.frozen(eq=False, slots=False)
+@attrs.frozen(eq=False)
 class Grid:
     """Rows of text cells. Rows may differ in length, and none is empty.
 
@@ -66,6 +65,8 @@ class Grid:
         All the cells, row after row, without the spaces around them.
     starts, sizes
         Each row's first position in `cells`, and its number of cells.
+    widths
+        Each row's number of cells, not counting empty ones at its end.
     lines
         Each row's line in the file, from 1.
     separator
@@ -79,6 +80,7 @@ class Grid:
     cells: Texts
     starts: Integers
     sizes: Integers
+    widths: Integers
     lines: Integers
     separator: str = ""
     comments: tuple[str, ...] = ()
@@ -94,7 +96,8 @@ class Grid:
             )
         if separator != " ":
             cells = pc.utf8_trim_whitespace(cells)
-        grid = cls(cells, np.cumsum(sizes) - sizes, sizes, lines, separator)
+        starts = np.cumsum(sizes) - sizes
+        grid = cls(cells, starts, sizes, _widths(cells, starts, sizes), lines, separator)
         return grid if grid.widths.all() else grid[grid.widths > 0]
 
     @classmethod
@@ -113,20 +116,8 @@ class Grid:
         return len(self.starts)
 
     def __getitem__(self, rows: slice | Flags | Integers) -> "Grid":
-        return attrs.evolve(
-            self, starts=self.starts[rows], sizes=self.sizes[rows], lines=self.lines[rows]
-        )
-
-    @cached_property
-    def widths(self) -> Integers:
-        """Each row's number of cells, not counting empty ones at its end."""
-        filled = is_filled(self.cells)
-        if filled.all():
-            return self.sizes
-        positions = np.flatnonzero(np.append(True, filled))
-        ends = positions[np.searchsorted(positions, self.starts + self.sizes, "right") - 1]
-        widths: Integers = np.maximum(ends - self.starts, 0)
-        return widths
+        starts, sizes, widths = self.starts[rows], self.sizes[rows], self.widths[rows]
+        return attrs.evolve(self, starts=starts, sizes=sizes, widths=widths, lines=self.lines[rows])
 
     def row(self, index: int) -> list[str]:
         """Return a row's cells, without empty ones at its end."""
@@ -144,8 +135,9 @@ class Grid:
         offsets = np.asarray(indices, np.int64)
         positions = (self.starts[:, None] + offsets).ravel()
         if len(self) and offsets.max(initial=0) >= self.sizes.min():
-            positions[(offsets >= self.sizes[:, None]).ravel()] = len(self.cells)
-            return take(pa.concat_arrays([self.cells, split_text("", "\0")]), positions)
+            present = (offsets < self.sizes[:, None]).ravel()
+            found = pa.concat_arrays([split_text("", "\0"), take(self.cells, positions[present])])
+            return take(found, np.where(present, np.cumsum(present), 0))
         return take(self.cells, positions)
 
     def column(self, index: int) -> list[str]:
@@ -159,5 +151,16 @@ class Grid:
         for _ in range(MAX_MARGIN):
             if is_filled(grid[:1].columns([0])).any() or is_filled(grid.columns([0])).any():
                 break
-            grid = attrs.evolve(grid, starts=grid.starts + 1, sizes=grid.sizes - 1)
+            starts, sizes, widths = grid.starts + 1, grid.sizes - 1, grid.widths - 1
+            grid = attrs.evolve(grid, starts=starts, sizes=sizes, widths=widths)
         return grid
+
+
+def _widths(cells: Texts, starts: Integers, sizes: Integers) -> Integers:
+    filled = is_filled(cells)
+    if filled.all():
+        return sizes
+    positions = np.flatnonzero(np.append(True, filled))
+    ends = positions[np.searchsorted(positions, starts + sizes, "right") - 1]
+    widths: Integers = np.maximum(ends - starts, 0)
+    return widths

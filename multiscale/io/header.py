@@ -10,11 +10,19 @@ import pyarrow.compute as pc
 
 from multiscale.errors import MultiscaleError
 from multiscale.io.grid import Grid, flags, is_filled, matches
+from multiscale.io.listings import shape
 from multiscale.io.numbers import MISSING, NUMBER, is_number
-from multiscale.io.vocabulary import are_twins, best_weight, end_columns, is_column_name
+from multiscale.io.vocabulary import (
+    are_twins,
+    best_weight,
+    end_columns,
+    is_column_name,
+    is_usual_pair,
+)
 from multiscale.model.network import counted
 
 MAX_TITLE_ROWS, SAMPLE_ROWS = 30, 2000
+R_COLUMNS = re.compile(r"(V|X|Var)1 \1[2]")
 WORD = re.compile(r"(?=.*[a-z])[^\d]{3,}|[^\d]{7,}|[^\d\0-\x7f]{2,}")
 
 
@@ -55,7 +63,7 @@ def named_header_row(grid: Grid, wanted: Sequence[object] = ()) -> int | None:
         # A title can say "from Ada to Bob", but is seldom just as wide as the table.
         fits = grid.separator != " " or len(grid) == index + 1 or grid.widths[index + 1] >= len(row)
         ends = end_columns(row) if fits else None
-        if ends and are_twins(*(row[end] for end in ends)):
+        if ends and _may_name_nodes(row, ends):
             ends = None if _are_nodes([row[end] for end in ends], grid[index + 1 :], ends) else ends
         if (ends and (index == 0 or _is_title(grid, index))) or _holds(row, wanted):
             return index
@@ -89,12 +97,22 @@ def has_row_names(n_names: int, rows: Grid) -> bool:
     return first == [str(number) for number in range(1, len(first) + 1)]
 
 
+def _may_name_nodes(row: Sequence[str], ends: tuple[int, int]) -> bool:
+    """Tell whether what reads as a header could be an edge: gene1 and gene2, or SRC and DST."""
+    tail, head = (row[end] for end in ends)
+    others = [cell for at, cell in enumerate(row) if at not in ends]
+    is_plain = is_usual_pair(tail, head) or any(map(is_column_name, others))
+    return are_twins(tail, head) or not is_plain
+
+
 def _starts_with_counts(grid: Grid) -> bool:
     """Tell a first line that gives the numbers of nodes and of the edges under it."""
     first = grid.row(0)
     if len(grid) <= 10 or first[1:] != [str(len(grid) - 1)]:
         return False
-    return first[0] == str(len(grid[1:].columns([0, 1]).unique()))
+    names = grid[1:].columns([0, 1]).unique().to_pylist()
+    has_isolated = first[0].isdecimal() and float(first[0]) > len(names) and first[1] not in names
+    return first[0] == str(len(names)) or has_isolated
 
 
 def _last_row_of_words(top: Grid) -> int:
@@ -160,7 +178,11 @@ def _starts_with_header(grid: Grid) -> bool:
         if len(first) == 3 and all("." in cell for cell in sample[2]):
             raise _header_or_edge(grid)
         return False
-    if _are_nodes(first[:2], rows) or any(map(is_number, first)):
+    if any(map(is_number, first)):
+        return False
+    if _are_nodes(first[:2], rows):
+        if end_columns(first) and not are_twins(*first[:2]):
+            raise _header_or_edge(grid)
         return False
     above_numbers = [cell for cell, below in zip(first, numeric, strict=False) if below]
     if any(cell.lower() not in MISSING | {"inf", "-inf"} for cell in above_numbers):
@@ -174,8 +196,12 @@ def _differs_from_names(grid: Grid, tails: list[str], heads: list[str]) -> bool:
     """Judge a first row whose two names are in no other row: a header, or a lone pair."""
     first = grid.row(0)[:2]
     degrees = Counter(tails + heads)
-    unlike = {_shape(name) for name in degrees}.isdisjoint(map(_shape, first))
+    unlike = {shape(name) for name in degrees}.isdisjoint(map(shape, first))
     if are_twins(*first) and unlike and len(tails) > 1:
+        return True
+    if (stem := R_COLUMNS.fullmatch(" ".join(first))) and not any(
+        re.fullmatch(rf"{stem[1]}\d+", name) for name in degrees
+    ):
         return True
     lone_pairs = sum(degrees[a] == degrees[b] == 1 for a, b in zip(tails, heads, strict=True))
     under_codes = unlike and all(name.isupper() or re.search(r"\d", name) for name in degrees)
@@ -199,14 +225,6 @@ def _header_or_edge(grid: Grid) -> MultiscaleError:
         "Say which with header=True (--header) or header=False (--no-header). If it is a title, "
         "put # in front of it."
     )
-
-
-def _shape(name: str) -> str:
-    """Return "A9A" for "YAL001C"."""
-    kinds = (
-        "9" if c.isdigit() else "A" if c.isupper() else "a" if c.islower() else c for c in name
-    )
-    return re.sub(r"(.)\1+", r"\1", "".join(kinds))
 
 
 def _are_nodes(names: Sequence[str], rows: Grid, columns: Sequence[int] = (0, 1)) -> bool:

@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
-from typing import Any
 
 import attrs
 
 from multiscale.errors import MultiscaleError
 from multiscale.io.files import ZIP, PathLike, decode, read_bytes, suffix_of
-from multiscale.io.grid import Grid
+from multiscale.io.grid import Grid, is_filled
+from multiscale.io.header import MAX_TITLE_ROWS
+from multiscale.io.label_table import LabelTable, from_columns, from_sets
+from multiscale.io.listings import by_column
 from multiscale.io.numbers import MISSING, is_number, to_integer
 from multiscale.io.output import unguarded
 from multiscale.io.pajek import split_sections
@@ -17,42 +18,12 @@ from multiscale.io.text import split_rows, to_grid
 from multiscale.io.vocabulary import is_column_name, names_labels, names_nodes
 
 
-@attrs.frozen(eq=False, repr=False)
-class LabelTable:
-    """Community labels with one row per node and one column per level or scale.
-
-    Attributes
-    ----------
-    nodes
-        The name of each row's node; None if the rows follow the network's order.
-    columns
-        The labels, column by column, with None where a node has none.
-    names
-        The name of each column; "" where it has none.
-    scales
-        The scale in each column's name, if all of them have one.
-    from_file
-        Whether `read_labels` made it. Row i of a file without nodes is the node numbered i.
-    """
-
-    nodes: tuple[Hashable, ...] | None
-    columns: list[list[Any]]
-    names: list[str]
-    scales: list[float] | None = None
-    from_file: bool = False
-
-    def keep(self, indices: Sequence[int]) -> "LabelTable":
-        """Return the table with these columns only."""
-        columns, names = [self.columns[i] for i in indices], [self.names[i] for i in indices]
-        return LabelTable(self.nodes, columns, names)
-
-    def __repr__(self) -> str:
-        counts = ", ".join(str(len({*column} - {None})) for column in self.columns)
-        return f"<Labels: {len(self.columns[0]):,} nodes in {counts} groups>"
-
-
 def read_label_file(path: PathLike) -> LabelTable:
     """Return every column of a file of labels. Call it inside `files.naming(path)`."""
+    return attrs.evolve(_read(path), from_file=True)
+
+
+def _read(path: PathLike) -> LabelTable:
     data = read_bytes(path)
     if data.startswith(ZIP):
         return _from_grid(to_grid(data))
@@ -65,42 +36,10 @@ def read_label_file(path: PathLike) -> LabelTable:
     grid = split_rows(text)
     if grid.separator == " " and _is_one_label_a_line(grid):
         grid = split_rows(text, separator="\t")
+    elif grid.separator == " " and _has_labels_of_several_words(grid):
+        rows = [[name, " ".join(label)] for name, *label in grid.rows()]
+        grid = Grid.from_rows(zip(grid.lines.tolist(), rows, strict=True))
     return _from_grid(grid)
-
-
-def from_sets(sets: Iterable[Iterable[Hashable]]) -> LabelTable:
-    """Return the labels of communities that are given by their members."""
-    labels: dict[Hashable, int] = {}
-    for label, members in enumerate(sets):
-        for node in members:
-            if labels.setdefault(node, label) != label:
-                raise _overlap(node)
-    return LabelTable(tuple(labels), [list(labels.values())], [""])
-
-
-def with_node_column(columns: list[list[Any]], names: list[str]) -> LabelTable:
-    """Take the column that names the nodes, if there is one, out of a table's columns."""
-    distinct = [len({*column}) > 0.9 * len(column) for column in columns]
-    # A column such as "sample" may name the nodes, or group them.
-    named = [i for i, name in enumerate(names) if names_nodes(name) and (distinct[i] or i == 0)]
-    index = named[0] if named and names[0] else 0
-    nodes = columns[index]
-    if len(columns) == 1 or not (named or (distinct[0] and not names_labels(names[0]))):
-        return LabelTable(None, columns, names)
-    rows: dict[Hashable, tuple[Any, ...]] = {}
-    others = [i for i in range(len(columns)) if i != index]
-    for node, row in zip(nodes, zip(*(columns[i] for i in others), strict=True), strict=True):
-        if rows.setdefault(node, row) != row:
-            raise _overlap(node)
-    kept = [list(column) for column in zip(*rows.values(), strict=True)]
-    return LabelTable(tuple(rows), kept, [names[i] for i in others])
-
-
-def _overlap(node: Hashable) -> MultiscaleError:
-    return MultiscaleError(
-        f"The node {node!r} is in two groups. Give each node one label a level, or score "
-        "overlapping sets with evaluate."
-    )
 
 
 def _from_clu(text: str) -> LabelTable:
@@ -126,12 +65,21 @@ def _is_one_label_a_line(grid: Grid) -> bool:
     return len({*first}) <= 0.9 * len(first) and not all(map(is_number, first))
 
 
+def _has_labels_of_several_words(grid: Grid) -> bool:
+    """Tell lines such as "m0 Mr Hi" and "m8 Officer" from a table."""
+    body = grid[1:]
+    is_ragged = len(body) > 1 and 2 <= body.widths.min() < body.widths.max()
+    return is_ragged and not _is_sets(grid) and not all(map(is_number, body.column(1)))
+
+
 def _from_grid(grid: Grid) -> LabelTable:
     width = Counter(grid.sizes[::-1].tolist()).most_common(1)[0][0]
     if _is_sets(grid):
-        return from_sets(grid.rows())
-    while len(grid) > 2 and grid.widths[0] == 1 < grid.widths[1:].max() and _is_title(grid):
-        grid = grid[1:]
+        rows = grid.rows()
+        return from_sets(by_column(rows) or rows)
+    for _ in range(MAX_TITLE_ROWS):
+        if len(grid) > 2 and grid.widths[0] == 1 < grid.widths.max() and _is_title(grid):
+            grid = grid[1:]
     for line in grid.lines[grid.widths > width][:1]:
         raise MultiscaleError(
             f"Line {line} has more than the {width} cells of other lines. Correct it "
@@ -147,14 +95,16 @@ def _from_grid(grid: Grid) -> LabelTable:
         comment = split_rows("x" + grid.comments[-1].lstrip("#% "), separator=grid.separator)
         if len(cells := comment.row(0)) == len(columns) and names_nodes(cells[0][1:]):
             names = [cells[0][1:], *cells[1:]]
-    table = with_node_column(columns, names)
+    table = from_columns(columns, names)
     nodes = table.nodes and tuple(unguarded(str(node)) for node in table.nodes)
-    return LabelTable(nodes, [_with_gaps(column) for column in table.columns], table.names)
+    return attrs.evolve(table, nodes=nodes, columns=[_with_gaps(each) for each in table.columns])
 
 
 def _is_sets(grid: Grid) -> bool:
-    """Tell a file with one community a line: its lines are long, and no cell repeats."""
-    return bool(grid.widths.max() > 2 and grid.widths.sum() <= len(grid.cells.unique()))
+    """Tell a file with one community a line or a column, in which no cell repeats."""
+    is_wide = grid.widths.max() > 2 or not grid.row(-1)[0]
+    n_names = is_filled(grid.cells.unique()).sum()
+    return bool(is_wide and n_names == is_filled(grid.cells).sum())
 
 
 def _is_title(grid: Grid) -> bool:

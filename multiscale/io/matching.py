@@ -18,9 +18,11 @@ def find_rows(names: Sequence[Hashable], nodes: Sequence[Hashable]) -> Integers:
     rows = np.array([exact.get(node, as_text.get(str(node), -1)) for node in nodes], int)
     shared = int((rows >= 0).sum())
     if shared == 0 or shared < LEAST_OVERLAP * min(len(names), len(nodes)):
+        unused = [names[row] for row in np.setdiff1d(range(len(names)), rows)[:3]]
+        unlabelled = [nodes[index] for index in np.flatnonzero(rows < 0)[:3]]
         raise MultiscaleError(
             f"Only {shared:,} of the {len(names):,} labelled names are among the nodes. Labels "
-            f"are for {list(names[:3])}, but nodes are named {list(nodes[:3])}. Name them alike."
+            f"are for {unused}, but nodes are named {unlabelled}. Name them alike."
         )
     if shared + 1 == len(names) == len(nodes):
         starts = [first_number(each) for each in (names, nodes)]

@@ -89,5 +89,9 @@ def read_metis(text: str, choices: Choices) -> Network:
 
 
 def _has_header(grid: Grid) -> bool:
+    """Tell a header by its words, if none of them is in the rows: SRC is also a gene."""
     top = grid.row(0)
-    return end_columns(top) is not None and not any(c.isdigit() for c in "".join(top))
+    ends = end_columns(top)
+    if ends is None or 0 not in ends or any(c.isdigit() for c in "".join(top)):
+        return False
+    return {*top}.isdisjoint(grid.cells[grid.starts[0] + grid.sizes[0] :].unique().to_pylist())

@@ -103,7 +103,7 @@ def _refuse_thousands_points(texts: Texts, lines: Integers) -> None:
 def _ambiguous(cell: str, line: int) -> MultiscaleError:
     return MultiscaleError(
         f"Line {line} has the weight {cell!r}, whose mark may set off decimals or thousands. "
-        "Save the file as xlsx, or with commas between cells and plain numbers such as 1234.5."
+        "Save the file as xlsx, or write plain numbers such as 1234 and 1.5 in a CSV with commas."
     )
 
 

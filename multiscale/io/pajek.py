@@ -14,7 +14,8 @@ from multiscale.io.numbers import to_integer, to_weight
 from multiscale.model.network import Network
 
 TOKEN = re.compile(r'"[^"]*"|\S+')
-EDGE_SECTIONS = ("*edges", "*arcs", "*edgeslist", "*arcslist", "*matrix")
+EDGE_SECTIONS = ("*edges", "*arcs", "*edgeslist", "*arcslist", "*matrix", "*links")
+OTHER_SECTIONS = ("*network", "*vertices", "*partition", "*vector", "*cluster", "*permutation")
 
 
 @attrs.define
@@ -58,6 +59,11 @@ def read_pajek(text: str, choices: Choices) -> Network:
             found = _edges(section, n, first, weighted=choices.weight is not None)
             edges += found
             arcs += [_is_directed(section, found)] * len(found)
+        elif section.rows and section.kind not in OTHER_SECTIONS:
+            raise MultiscaleError(
+                f"Line {section.line} starts the unknown section {section.heading[0]!r:.40}. "
+                "Name it *Edges or *Arcs if it holds edges, or else remove it."
+            )
     table = np.array(edges, float).reshape(-1, 3)
     distinct = len({*labels}) == n
     names: list[Hashable] = [*(labels if distinct else numbers)]

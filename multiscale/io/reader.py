@@ -12,7 +12,8 @@ from multiscale.io.files import ZIP, PathLike, decode, naming, read_bytes, suffi
 from multiscale.io.gml import read_gml
 from multiscale.io.grid import Grid
 from multiscale.io.header import named_header_row
-from multiscale.io.markup import read_node_link, read_xml
+from multiscale.io.markup import read_xml
+from multiscale.io.node_link import read_node_link
 from multiscale.io.objects import from_anndata, read_h5ad
 from multiscale.io.pajek import read_pajek
 from multiscale.io.text import first_lines, split_rows

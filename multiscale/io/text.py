@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import attrs
@@ -12,31 +12,22 @@ import numpy as np
 import pyarrow.compute as pc
 
 from multiscale.errors import MultiscaleError
-from multiscale.io.files import ZIP, PathLike, decode, read_bytes
+from multiscale.io.files import ZIP, decode
 from multiscale.io.grid import Grid, Texts, flags, is_filled, matches, split_text, take, to_numpy
 from multiscale.io.workbook import read_sheet
 from multiscale.model.arrays import Flags, Integers
 from multiscale.model.network import counted
 
 SAMPLE_LINES = 200
-# "#N/A" and "#REF!" are a spreadsheet's failed cells, which must not pass for comments.
 COMMENT = r"^\s*(#|%|//|```)"
-FAILED_CELL = r"^#(N/A|NAME\?|[A-Z/0]+!)"
+# A spreadsheet's failed cells, which must pass neither for comments nor for names.
+FAILED_CELLS = ("#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!")
 QUOTED = re.compile(r'"[^"]*"')
 
 
-def read_grid(path: PathLike, *, separator: str | None = None) -> Grid:
-    """Return the rows of a text file or workbook. Call it inside `files.naming(path)`."""
-    return to_grid(read_bytes(path), separator=separator)
-
-
-def to_grid(
-    data: bytes, *, separator: str | None = None, prefer: Callable[[Grid], bool] | None = None
-) -> Grid:
-    """Return the rows in a file's bytes. `prefer` picks among a workbook's sheets."""
-    if data.startswith(ZIP):
-        return read_sheet(data, prefer)
-    return split_rows(decode(data), separator=separator)
+def to_grid(data: bytes) -> Grid:
+    """Return the rows in the bytes of a text file or a workbook."""
+    return read_sheet(data) if data.startswith(ZIP) else split_rows(decode(data))
 
 
 def split_rows(text: str, *, separator: str | None = None) -> Grid:
@@ -114,8 +105,8 @@ def _find_comments(text: str, lines: Texts) -> Flags:
     if not any(mark in text for mark in ("#", "%", "//", "```")):
         return np.zeros(len(lines), bool)
     comments = matches(lines, COMMENT)
-    marked = np.flatnonzero(comments)
-    comments[marked] = ~matches(take(lines, marked), FAILED_CELL)
+    marked, failed = np.flatnonzero(comments), f"^({'|'.join(map(re.escape, FAILED_CELLS))})"
+    comments[marked] = ~matches(take(lines, marked), failed)
     # Where the second name of a row is a hashtag, the first can be one too.
     if text.count("#") > len(marked) and matches(lines, r'^#?[^#\s,;]+[\s,;]+"?#\pL').any():
         comments[marked] &= ~matches(take(lines, marked), r"^#[\pL\d_]")

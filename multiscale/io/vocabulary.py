@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, product
 
 
 def _set(words: str) -> frozenset[str]:
@@ -32,13 +32,15 @@ NOT_WEIGHTS = _set(
     "time timestamp timestep t ts date datetime year month week day hour epoch created updated "
     "since type kind class category layer group relation interaction directed sign color colour "
     "id key index unnamed row pmid pubmed taxid label distance dist length cost rank p pvalue "
-    "pval padj q qvalue fdr note notes comment"
+    "pval padj q qvalue fdr note notes comment pvals pvalues qval qvals qvalues adjp pcorr bfdr "
+    "fwer lfdr pep evalue eval dissimilarity distances divergence error err rmsd rmse kd ki "
+    "duration latency delay km miles"
 )
 LABELS = _set(
     "label labels community communities cluster clusters clustering group module class level "
     "partition truth membership leiden louvain res resolution gamma scale"
 )
-ORDINALS = {("1", "2"), ("0", "1"), ("a", "b"), ("x", "y"), ("u", "v"), ("i", "j"), ("one", "two")}
+ORDINALS = {("one", "two"), *map(tuple, ["12", "01", "ab", "xy", "uv", "ij", "st"])}
 
 
 def words(name: str) -> list[str]:
@@ -52,22 +54,38 @@ def words(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
 
-def end_columns(names: Sequence[str]) -> tuple[int, int] | None:
-    """Return the two columns whose names say that they hold the ends of edges."""
+def end_pairs(names: Sequence[str]) -> list[tuple[int, int]]:
+    """Return the pairs of columns whose names fit the ends of edges, the likeliest first."""
     split = [words(name) for name in names[:200]]
     # BioGRID has several pairs, and the symbols are the ones that people know.
     official = [i for i, name in enumerate(split) if name[:2] == ["official", "symbol"]]
     if len(official) == 2:
-        return official[0], official[1]
+        return [(official[0], official[1])]
     sources, targets = (
         [i for i, name in enumerate(split) if {*name} & role and {*name} <= role | NODES]
         for role in (SOURCES, TARGETS)
     )
-    if sources and targets:
-        return min(sources, key=lambda i: len(split[i])), min(targets, key=lambda i: len(split[i]))
     of_nodes = [i for i, name in enumerate(split) if NODES.intersection(name)]
-    pairs = (pair for pair in combinations(of_nodes, 2) if are_twins(*(names[i] for i in pair)))
-    return next(pairs, None)
+    twins = [pair for pair in combinations(of_nodes, 2) if are_twins(*(names[i] for i in pair))]
+
+    def doubts(pair: tuple[int, int]) -> tuple[int, ...]:
+        tail, head = ({*split[index]} for index in pair)
+        may_be_period = "start" in tail or "end" in head
+        is_usual = is_usual_pair(*(names[index] for index in pair))
+        are_unlike = tail & NODES != head & NODES
+        return not is_usual, may_be_period, are_unlike, pair[1] != pair[0] + 1, *pair
+
+    return sorted([*product(sources, targets), *twins], key=doubts)
+
+
+def end_columns(names: Sequence[str]) -> tuple[int, int] | None:
+    """Return the two columns whose names most clearly say that they hold the ends of edges."""
+    return next(iter(end_pairs(names)), None)
+
+
+def is_usual_pair(first: str, second: str) -> bool:
+    """Tell whether two names are the very ones that most edge lists give their ends."""
+    return (first.lower(), second.lower()) in (("source", "target"), ("from", "to"))
 
 
 def are_twins(first: str, second: str) -> bool:
@@ -100,7 +118,8 @@ def is_biogrid(names: Sequence[str]) -> bool:
 
 def is_never_weight(name: str) -> bool:
     """Tell whether a column's name says that it is something other than a strength."""
-    return not words(name) or not NOT_WEIGHTS.isdisjoint(words(name))
+    split = words(name)
+    return not split or not NOT_WEIGHTS.isdisjoint([*split, "".join(split)])
 
 
 def names_no_node(name: str) -> bool:

@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 import multiscale as ms
-from multiscale.io.labels import align_truth, label_table
+from multiscale.io.labels import align_truth
+from multiscale.io.sweep_tables import sweep_table
 
 NODES = ("a", "b", "c", "d")
 HALVES, UNEVEN = [0, 0, 1, 1], [0, 1, 1, 1]
@@ -38,6 +39,9 @@ def file(tmp_path):
         pd.Series([1, 2, 1, 2], index=list("acbd")),
         pd.Series(["x", "x", "y", "y"], dtype="category"),
         pd.DataFrame({"club": [1, 2, 1, 2], "node": list("acbd")}),
+        pd.DataFrame({"node": list("acbd"), "club": [1, 2, 1, 2]}).sort_values("club"),
+        pd.DataFrame({"node": list("dbca"), "club": [2, 1, 2, 1]})[::-1],
+        pd.DataFrame({"node": list("acbd"), "club": [1, 2, 1, 2]}).reset_index(),
         "club",
     ],
 )
@@ -56,6 +60,12 @@ def test_forms_of_one_level(truth):
         "Clubs in May\n\nnode;club\nd;NA\nc;NA\nb;EU\na;EU\n",
         "Id,Label,modularity_class\na,Ada,0\nc,Cy,1\nb,Bob,0\nd,Dee,1\n",
         "# node_id module flow\na 1 0.3\nb 1 0.2\nc 2 0.35\nd 2 0.15\n",
+        ",node,club\n0,a,x\n1,c,y\n2,b,x\n3,d,y\n",
+        '"","node","grp"\n"1","a","x"\n"2","c","y"\n"3","b","x"\n"4","d","y"\n',
+        "x,a\ny,c\nx,b\ny,d\n",
+        "a Mr Hi\nc Officer\nb Mr Hi\nd Officer\n",
+        "Hi,Officer\na,c\nb,d\n,e\n",
+        "Hi,Officer,Other\na,c,e\nb,d,f\n,,g\n",
         '"x"\n"a" 1\n"c" 2\n"b" 1\n"d" 2\n',
     ],
 )
@@ -109,6 +119,9 @@ def test_bad_truths(truth, message):
         (["leiden_0.5", "leiden_2"], [0.5, 2]),
         (["leiden_res_0_25", "leiden_res_1_0"], [0.25, 1]),
         (["RNA_snn_res.0.8", "RNA_snn_res.1"], [0.8, 1]),
+        (["leiden_k15_0.5", "leiden_k15_1"], [0.5, 1]),
+        (["leiden_k15_1", "leiden_k15_2"], [1, 2]),
+        (["leiden_025", "leiden_1"], [0.25, 1]),
         (["fine", "coarse"], None),
         (["level_1", "level_2"], None),
     ],
@@ -116,10 +129,10 @@ def test_bad_truths(truth, message):
 def test_scales_come_from_the_header(file, names, scales):
     frame = pd.DataFrame(dict(zip(names, [HALVES, UNEVEN], strict=True)), index=NODES)
     for source in (frame, file(frame.to_csv())):
-        table = label_table(source)
+        table = sweep_table(source)
         assert (table.nodes, table.names, table.scales) == (NODES, names, scales)
         assert np.array(table.columns, int).tolist() == [HALVES, UNEVEN]
-    bare = label_table(file(frame.to_csv(index=False)))
+    bare = sweep_table(file(frame.to_csv(index=False)))
     assert (bare.nodes, bare.scales, len(bare.columns[0])) == (None, scales, 4)
 
 
@@ -127,21 +140,47 @@ def test_anndata_gives_its_one_sweep():
     anndata = pytest.importorskip("anndata")
     columns = {"batch": HALVES, "leiden": HALVES, "leiden_0.1": HALVES, "leiden_1": UNEVEN}
     adata = anndata.AnnData(obs=pd.DataFrame(columns, index=NODES))
-    assert label_table(adata).names == ["leiden_0.1", "leiden_1"]
+    assert sweep_table(adata).names == ["leiden_0.1", "leiden_1"]
     adata.obs["louvain_1"] = adata.obs["louvain_2"] = HALVES
     with pytest.raises(ms.MultiscaleError, match="--prefix"):
-        label_table(adata)
-    assert label_table(adata, prefix="louvain").scales == [1, 2]
-    assert label_table(adata, columns=["batch"]).columns == [HALVES]
+        sweep_table(adata)
+    assert sweep_table(adata, prefix="louvain").scales == [1, 2]
+    assert sweep_table(adata, columns=["batch"]).columns == [HALVES]
 
 
 def test_a_saved_obs_table_gives_its_sweep(file):
     columns = {"sample": "x", "n_genes": [9, 8, 7, 6], "leiden_0.1": HALVES, "leiden_1": UNEVEN}
-    table = label_table(file(pd.DataFrame(columns, index=NODES).to_csv()))
+    table = sweep_table(file(pd.DataFrame(columns, index=NODES).to_csv()))
     assert (table.nodes, table.scales) == (NODES, [0.1, 1])
 
 
 @pytest.mark.parametrize(("header", "scales"), [("0,1,2", None), ("10,5,2", [10, 5, 2])])
 def test_a_header_of_whole_numbers_is_no_node(file, header, scales):
-    table = label_table(file(f"{header}\n0,0,0\n0,0,0\n1,1,0\n1,1,0\n2,1,0\n"))
+    table = sweep_table(file(f"{header}\n0,0,0\n0,0,0\n1,1,0\n1,1,0\n2,1,0\n"))
     assert (len(table.columns[0]), table.scales) == (5, scales)
+
+
+def test_a_column_of_nodes_beats_the_row_numbers_unless_it_names_none(file):
+    frame = pd.DataFrame({"node": [2, 0, 3, 1], "club": list("yxyx")})
+    for truth in (file(frame.to_csv()), frame.sort_values("club")):
+        assert aligned(truth, range(4)) == [HALVES]
+    frame = pd.DataFrame({"name": list("pqrs"), "club": list("yxyx")}, index=[2, 0, 3, 1])
+    for truth in (file(frame.to_csv()), frame):
+        assert aligned(truth, range(4)) == [HALVES]
+
+
+def test_a_sweeps_lines_follow_the_numbers_of_an_edge_lists_nodes(file):
+    edges = file("3 1\n1 2\n0 3\n", "edges.txt")
+    sweep = ms.Sweep.from_labels(file("leiden_1,leiden_2\n0,0\n0,1\n1,2\n1,2\n"), network=edges)
+    assert sorted(map(sorted, sweep.partitions[-1].communities())) == [["0", "1"], ["2", "3"]]
+
+
+def test_labels_that_group_nothing_are_refused(file):
+    with pytest.raises(ms.MultiscaleError, match="No two nodes have the same label"):
+        aligned(file("Hi,Officer\na,c\nb,d\n"))
+
+
+def test_a_mismatch_shows_the_names_that_do_not_match():
+    truth = {name: name[0] for name in ["n0", *(f"x{number}" for number in range(30))]}
+    with pytest.raises(ms.MultiscaleError, match=r"for \['x0'.*named \['n1'"):
+        aligned(truth, [f"n{number}" for number in range(30)])

@@ -1,5 +1,6 @@
 """Edge lists and matrices as people save them: the clean result, or an error with the cure."""
 
+import datetime
 import gzip
 import io
 import os
@@ -72,6 +73,21 @@ def workbook(**sheets):
         "# u v t\nAda Bob 20\nBob Cy 40\nAda Cy 60\n",
         "year,writer,helper\n2001,Ada,Bob\n2002,Bob,Cy\n2003,Ada,Cy\n",
         "gene1,gene2,p_value\nAda,Bob,0.01\nBob,Cy,0.2\nAda,Cy,0.03\n",
+        "bait_gene,prey_gene,source\nAda,Bob,DIP\nBob,Cy,MINT\nAda,Cy,DIP\n",
+        "source,tf,target\nDIP,Ada,Bob\nMINT,Bob,Cy\nDIP,Ada,Cy\n",
+        "source,origin,target\nAda,DIP,Bob\nBob,DIP,Cy\nAda,MINT,Cy\n",
+        "subject,sender_id,recipient_id\nHi,Ada,Bob\nRe: Hi,Bob,Cy\nHi,Ada,Cy\n",
+        "node1,node2,start,end\nAda,Bob,1999,2001\nBob,Cy,2001,2004\nAda,Cy,1999,2004\n",
+        "boss,aide,from,to\nAda,Bob,1999,2001\nBob,Cy,2001,\nAda,Cy,1999,2004\n",
+        "boss,aide,start,end\nAda,Bob,1/2/20,1/3/20\nBob,Cy,1/3/20,1/4/20\nAda,Cy,1/2/20,1/4/20\n",
+        "No.,Kinase,Substrate,Year\n1,Ada,Bob,2001\n2,Bob,Cy,2002\n3,Ada,Cy,2001\n",
+        "1,Ada,Bob\n2,Bob,Cy\n3,Ada,Cy\n",
+        '"SUID","interaction","name","selected"\n"71","pp","Ada (pp) Bob","false"\n'
+        '"72","pp","Bob (pp) Cy","false"\n"73","pd","Ada (interacts with) Cy","true"\n',
+        *(
+            f"gene1,gene2,{name}\nAda,Bob,0.01\nBob,Cy,0.2\nAda,Cy,0.03\n"
+            for name in ("qval", "pvals_adj", "BFDR", "E-value", "dissimilarity", "RMSD")
+        ),
         "Ada pp Bob\nBob pp Cy\nAda pp Cy\n",
         "Ada Bob {}\nBob Cy {}\nAda Cy {}\n",
         ",Ada,Bob,Cy\nAda,0,1,1\nBob,1,0,1\nCy,1,1,0\n",
@@ -103,6 +119,9 @@ def test_unweighted_forms(read, text):
         "% sym weighted\n% 3 3 3\nAda Bob 0.5 7\nBob Cy 2 8\nAda Cy 3 9\n",
         "Ada Bob {'weight': 0.5, 'x': 9}\nBob Cy {'weight': np.float64(2.0)}\nAda Cy {'weight': 3}",
         "from,to,weight\nAda,Bob,0.5\n#Ada,Dee,1\nBob,Cy,2\nAda,Cy,3\nTotal,,5.5\n",
+        "Ada Bob {'score': 0.5, 'x': 9}\nBob Cy {'score': 2}\nAda Cy {'score': 3}",
+        "id,friend,closeness\nAda,Bob,0.5\nBob,Cy,2\nAda,Cy,3\n",
+        "s,t,capacity\nAda,Bob,0.5\nBob,Cy,2\nAda,Cy,3\n",
         "Ada Bob 0.5\nBob Ada 0.25\nBob Cy 2\nAda Cy 3\n",
         "Scores\nname;Cy;Bob;Ada\nAda;3;0,5;0\nBob;2;0;0,5\nCy;0;2;3\n",
         '"Ada" "Bob" "Cy"\n"Ada" 0 0.5 3\n"Bob" 0.5 0 2\n"Cy" 3 2 0\n',
@@ -142,6 +161,11 @@ def test_numbered_forms(read, text):
         ("a b\n", ("a", "b")),
         ("1 2 3\n2 3 1\n3 1 2\n", ("1", "2", "3")),
         ("2 10\n" + "0 1\n" * 10, ("0", "1")),
+        ("4 10\n" + "0 1\n" * 10, ("0", "1")),
+        ("source,target\nsource,a\na,sink\n", ("source", "a", "sink")),
+        ("SRC,DST,0.5\nSRC,EGFR,0.7\n", ("SRC", "DST", "EGFR")),
+        ('"V1","V2"\n"TP53","MDM2"\n"MDM2","CDK4"\n', ("TP53", "MDM2", "CDK4")),
+        ("V1,V2\nV3,V4\nV4,V5\n", ("V1", "V2", "V3", "V4", "V5")),
         ("3 1\n1 0\n", ("3", "1", "0")),
         ("7 007\n07 0\n00 7\n", ("7", "007", "07", "0", "00")),
         ("0 1 1\n1 0 1\n1 1 0\n", ("0", "1", "2")),
@@ -157,6 +181,24 @@ def test_names_stay_as_typed(read, text, names):
         ("Hero,Rival\nAda,Bob\nBob,Cy\nAda,Cy\n", "--header", {"header": True}, PLAIN),
         ("from,to,ward\nAda,Bob,3\nBob,Cy,4\nAda,Cy,4\n", "--no-weight", {"weight": None}, PLAIN),
         ("Ada Bob 7 .5\nBob Cy 8 2\nAda Cy 9 3\n", "--weight", {"weight": 4}, WEIGHTED),
+        (
+            "season,home,away\nfall,Ada,Bob\nfall,Bob,Cy\nspring,Ada,Cy\n",
+            "--header",
+            {"source": "home", "target": "away"},
+            PLAIN,
+        ),
+        (
+            "id,friend,closeness\n2,1,.5\n2,3,.5\n1,3,.5\n",
+            "--source",
+            {"source": "id", "target": "friend", "weight": None},
+            NUMBERED,
+        ),
+        (
+            "SRC,DST\nSRC,EGFR\n",
+            "--no-header",
+            {"header": False},
+            {("DST", "SRC"): 1, ("EGFR", "SRC"): 1},
+        ),
         ("Ada Bob Cy\nBob Cy\n", "--format adjlist", {"format": "adjlist"}, PLAIN),
         ("Ada Bob Cy\nBob Ada Cy\nCy Ada Bob\n", "--format adjlist", {"format": "adjlist"}, PLAIN),
         (
@@ -190,6 +232,9 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(read, text, option, 
         ("a,b,1 kg\nb,c,2 kg\n", "Line 1 has the weight '1 kg'"),
         ("a\tb\t1,234\nb\tc\t2\n", "decimals or thousands"),
         ("a;b;1.234\nb;c;2\n", "decimals or thousands"),
+        ("a,b\nb,#N/A\n#N/A,c\n", "Line 2 has the spreadsheet error #N/A"),
+        ("gene,s1,s2\nA,0.1,2.5\nB,0.7,1.5\nC,0.2,0.4\n", "'s1' holds measurements"),
+        ("season,home,away,goals\nfall,A,B,1\nfall,B,C,2\nspring,A,C,1\n", "'away' seems to hold"),
         ("a b\nb c\nc\nc d\n", "Line 3 has 1 cell"),
         ("Rome Paris\nNew York Paris\nRome Oslo\n", "Line 2 has 3 cells"),
         ("source,target,weight\na,b,0,5\n", "Line 2 has 4 cells"),
@@ -278,3 +323,26 @@ def test_standard_input_is_read_without_heavy_imports():
     data = gzip.compress(b'from,to,weight\n"a",b,1.5\nb,c,2\n')
     run = subprocess.run([sys.executable, "-c", code], input=data, capture_output=True, check=True)
     assert run.stdout.decode() == f"2 set(){os.linesep}"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "n_edges"),
+    [
+        ("a.sif", "SRC pp DST\nSRC pp EGFR\n", 2),
+        ("a.sif", "source interaction target\nSRC pp EGFR\n", 1),
+        ("a.adjlist", "go from to home\nhome alone\n", 4),
+        ("a.net", "*Vertices 3\n*Links\n1 2\n2 3\n", 2),
+    ],
+)
+def test_no_line_of_edges_is_passed_over(read, name, text, n_edges):
+    assert read(text, name).n_edges == n_edges
+
+
+def test_an_unknown_pajek_section_is_refused(read):
+    with pytest.raises(ms.MultiscaleError, match="Line 2 starts the unknown section"):
+        read("*Vertices 3\n*Edge\n1 2\n")
+
+
+def test_a_name_that_a_spreadsheet_made_a_date_is_pointed_out(read):
+    book = workbook(edges=[["source", "target"], ["TP53", datetime.datetime(2020, 9, 2)]])
+    assert "1 name stored as a date" in read(book, "edges.xlsx").summary()
