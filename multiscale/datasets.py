@@ -6,6 +6,7 @@ from typing import Any
 import attrs
 import numpy as np
 
+from multiscale.engine.settings import checked_seed, whole_number
 from multiscale.errors import MultiscaleError
 from multiscale.model.arrays import Floats, Integers
 from multiscale.model.network import Network
@@ -79,12 +80,12 @@ def h_network(inner: int = 15, outer: int = 2, *, anywhere: int = 1, seed: int =
     >>> h_network(13, 4).truth[0]
     <Partition: 256 nodes in 16 communities>
     """
-    _require(0 <= inner <= 15, f"inner must be from 0 to 15, not {inner}")
-    _require(0 <= outer <= 48, f"outer must be from 0 to 48, not {outer}")
-    _require(0 <= anywhere <= 192, f"anywhere must be from 0 to 192, not {anywhere}")
+    inner = whole_number("inner", inner, 0, 15)
+    outer = whole_number("outer", outer, 0, 48)
+    anywhere = whole_number("anywhere", anywhere, 0, 192)
     nodes = np.arange(256)
     degrees = [np.full(256, count) for count in (inner, outer, anywhere)]
-    return _nested(nodes // 16, nodes // 64, degrees, np.random.default_rng(seed))
+    return _nested(nodes // 16, nodes // 64, degrees, np.random.default_rng(checked_seed(seed)))
 
 
 def nested_lfr(
@@ -129,7 +130,7 @@ def nested_lfr(
     _require(np.max(degree) < n_nodes, "degree must be below n_nodes")
     ordered = np.max(fine_size) <= np.max(coarse_size) <= n_nodes
     _require(ordered, "fine_size may not exceed coarse_size, nor coarse_size n_nodes")
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(checked_seed(seed))
     coarse_sizes = _sizes(n_nodes, coarse_size, rng)
     fine_sizes = np.concatenate([_sizes(size, fine_size, rng) for size in coarse_sizes])
     fine, coarse = (np.repeat(np.arange(len(each)), each) for each in (fine_sizes, coarse_sizes))
@@ -178,6 +179,7 @@ def _dataset(network: Network, *levels: Any) -> Dataset:
 
 
 def _power_law(ends: Any, exponent: int, count: int, rng: np.random.Generator) -> Floats:
+    _require(np.size(ends) in (1, 2), f"a degree or size is a number or a pair, unlike {ends}")
     low, high = np.broadcast_to(np.asarray(ends, float), 2)
     _require(1 <= low <= high, f"a degree or size is at least 1, and a range rises, unlike {ends}")
     if exponent == 1:

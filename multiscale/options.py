@@ -10,6 +10,7 @@ import msgspec
 from multiscale.errors import MultiscaleError, unknown
 
 T = TypeVar("T")
+READING_OPTIONS = ("format", "source", "target", "min_weight", "header")
 
 
 def option(*, default: T, help: str, validator: Any = None) -> T:
@@ -92,6 +93,11 @@ def configure(method: T, values: Mapping[str, Any], beside: Iterable[str] = ()) 
     name = method.name  # type: ignore[attr-defined]
     declared = options_of(type(method))
     for key in values.keys() - declared.keys():
+        if key in READING_OPTIONS:
+            raise MultiscaleError(
+                f"{key!r} is no option of {name}. To read a file so, pass "
+                f"multiscale.read_network(path, {key}=...) as the graph."
+            )
         raise unknown(f"{name} option", key, declared, set(beside) - {key})
     checked = {key: _convert(name, declared[key], value) for key, value in values.items()}
     try:

@@ -65,6 +65,17 @@ class Registry:
     methods: dict[str, Entry] = attrs.Factory(dict)
     errors: list[LoadError] = attrs.Factory(list)
 
+    def find(self, name: object, *kinds: Kind) -> Entry:
+        """Return the method of this name and one of these kinds, or say what there is instead."""
+        entry = self.methods.get(name) if isinstance(name, str) else None
+        if entry and entry.kind in kinds:
+            return entry
+        error = unknown(
+            "method" if kinds == KINDS else " or ".join(kinds), name, self.names(*kinds)
+        )
+        hints = [f"{name!r} is a {entry.kind}."] if entry else []
+        raise MultiscaleError(" ".join(map(str, [error, *hints, *self.errors])))
+
     def names(self, *kinds: Kind) -> list[str]:
         """Return the names of the methods of these kinds."""
         return [name for name, entry in self.methods.items() if entry.kind in kinds]
@@ -209,7 +220,9 @@ def check_contract(cls: Any, kind: Kind) -> None:
     if not (isinstance(cls, type) and attrs.has(cls)):
         raise MultiscaleError(f"{title}: give a name, or a frozen attrs class")
     if not isinstance(getattr(cls, "name", None), str):
-        raise MultiscaleError(f"{title}: it needs a class attribute `name`, a string")
+        raise MultiscaleError(
+            f"{title}: it needs a class attribute, as in `name: ClassVar[str] = 'mine'`"
+        )
     for field in attrs.fields(cls):
         if field.name in RESERVED:
             raise MultiscaleError(f"{title}: the option name {field.name!r} is reserved")
@@ -242,12 +255,7 @@ def _by_name(name: str, kinds: tuple[Kind, ...]) -> Any:
             "No methods are registered: they are found through the package's entry points, "
             "so install it with pip instead of importing it from a checkout."
         )
-    entry = registry.methods.get(name)
-    if entry and entry.kind in kinds:
-        return entry.cls()
-    error = unknown(kinds[0] if len(kinds) == 1 else "method", name, registry.names(*kinds))
-    other_kind = [f"{name!r} is a {entry.kind}."] if entry else []
-    raise MultiscaleError(" ".join(map(str, [error, *other_kind, *registry.errors])))
+    return registry.find(name, *kinds).cls()
 
 
 def _offered(plugin: object) -> list[tuple[Kind, Any]]:

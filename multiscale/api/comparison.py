@@ -54,6 +54,11 @@ class Comparison(Tabular):
     truth: list[Integers] | None
     refusals: Mapping[str, str]
 
+    @classmethod
+    def of_one(cls, result: Result, truth: list[Integers]) -> "Comparison":
+        """Set one result, labelled by its method, against known levels."""
+        return cls(result.sweep.network_or_nodes, {result.sweep.method: result}, truth, {})
+
     def __getitem__(self, label: str) -> Result:
         return self.results[label]
 

@@ -99,8 +99,16 @@ class FinderComparison(Tabular):
     @property
     def notes(self) -> list[str]:
         """What the user should know, each thing once."""
-        parts = [part for row in self for part in (row.scores, row.found) if part is not None]
-        return list(dict.fromkeys(note for part in parts for note in part.notes))
+        methods: dict[str, list[str]] = {}
+        for row in self:
+            for part in (row.scores, row.found):
+                for note in () if part is None else part.notes:
+                    methods.setdefault(note, []).append(row.method)
+        n_scored = sum(row.scores is not None for row in self)
+        return [
+            note if len({*names}) == n_scored else f"{', '.join(dict.fromkeys(names))}: {note}"
+            for note, names in methods.items()
+        ]
 
     def table(self) -> Table:
         """Return the table that the comparison prints as."""

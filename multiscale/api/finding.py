@@ -10,9 +10,9 @@ from multiscale.api.detection import detect
 from multiscale.contracts import Finder
 from multiscale.engine.fitting import fit_network
 from multiscale.engine.settings import checked_seed
-from multiscale.errors import MultiscaleError, unknown
+from multiscale.errors import MultiscaleError
 from multiscale.io.graphs import as_network
-from multiscale.model.complex import Complex, nodes_of
+from multiscale.model.complex import Complex, distinct, nodes_of
 from multiscale.model.network import Network
 from multiscale.options import settings_of
 from multiscale.registry import kind_of, plugins, resolve
@@ -73,14 +73,10 @@ def find_complexes(
 
 def finder_or_detector(spec: Any, options: Mapping[str, Any]) -> Any:
     """Return the finder or detector that a name, a class or an instance stands for."""
-    if not isinstance(spec, str):
-        is_detector = kind_of(spec) == "detector"
-    elif spec in (known := plugins().names("finder", "detector")):
-        is_detector = spec in plugins().names("detector")
-    else:
-        error = unknown("finder or detector", spec, known)
-        raise MultiscaleError(" ".join(map(str, [error, *plugins().errors])))
-    if is_detector:
+    kind = (
+        plugins().find(spec, "finder", "detector").kind if isinstance(spec, str) else kind_of(spec)
+    )
+    if kind == "detector":
         return resolve(spec, "detector", **options)
     return resolve(spec, "finder", **options)
 
@@ -93,4 +89,4 @@ def _run(finder: Finder, network: Network, seed: int) -> list[Complex]:
             f"{finder.name} returned {Complex(strangers).listing(3)}, which the network lacks. "
             "A finder returns the names in `network.nodes`, not their positions."
         )
-    return [each for each in complexes if each.members]
+    return list(distinct(complexes))

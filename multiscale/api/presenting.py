@@ -1,6 +1,5 @@
 """The report on anything that the package returns."""
 
-from pathlib import Path
 from typing import Any
 
 import attrs
@@ -13,8 +12,7 @@ from multiscale.api.result import Result
 from multiscale.api.tables import Table
 from multiscale.errors import MultiscaleError
 from multiscale.io.files import PathLike
-from multiscale.io.output import atomic, check_outputs
-from multiscale.model.network import Network
+from multiscale.io.output import REPORT_SUFFIXES, atomic, check_outputs, output_suffix
 from multiscale.plot.subjects import Known
 from multiscale.report import complexes, levels
 from multiscale.report.page import Page
@@ -49,8 +47,7 @@ def write_report(
     ...     write_report(ms.detect(network), f"{folder}/karate.html", truth=truth)
     """
     check_outputs([path], [truth])
-    if Path(path).suffix.lower() not in (".html", ".htm"):
-        raise MultiscaleError(f"Cannot write {path}: a report's name ends in .html.")
+    output_suffix(path, REPORT_SUFFIXES)
     html = _page(subject, truth).html()
     with atomic(path) as draft:
         draft.write_text(html, encoding="utf-8")
@@ -80,14 +77,13 @@ def _of_result(result: Result, truth: Any) -> Page:
 
 
 def _against_truth(result: Result, known: Known) -> Table:
-    network = result.network or Network.from_edges(result.nodes, [], [])
-    alone = Comparison(network, {"": result}, list(known.levels), {})
+    alone = Comparison.of_one(result, list(known.levels))
     headings = {
         "level": "level", "n_communities": "communities", "truth_level": "nearest known level",
         "nmi": "NMI", "ami": "AMI", "ari": "ARI",
     }  # fmt: skip
     rows = [[record[key] for key in headings] for record in alone.records()]
-    score = alone.scores()[""]
+    (score,) = alone.scores().values()
     verdict = f"Known levels found: {score.matched} of {score.known}. A score of 1 is a full match."
     return Table(list(headings.values()), rows, below=[verdict])
 

@@ -7,7 +7,7 @@ import attrs
 
 from multiscale.api.complexes import Complexes
 from multiscale.errors import MultiscaleError
-from multiscale.model.complex import Complex, nodes_of
+from multiscale.model.complex import Complex, distinct, nodes_of
 
 # The convention of Nepusz, Yu and Paccanaro (2012).
 LEAST_SIZE, MOST_SIZE = 3, 100
@@ -80,7 +80,7 @@ class Reference:
         proteins = _proteins(whole)
         _require_shared(proteins, "reference", names.nodes, "network")
         parts = [attrs.evolve(each, members=each.members & names.nodes) for each in whole]
-        kept = _distinct(
+        kept = distinct(
             part
             for part, each in zip(parts, whole, strict=True)
             if max(LEAST_SIZE, len(each) / 2) <= len(part) <= MOST_SIZE
@@ -102,7 +102,7 @@ class Reference:
     def beside(cls, known: Complexes, predicted: frozenset[Hashable]) -> "Reference":
         """Keep every complex whole, for want of a network."""
         names = Names(predicted)
-        kept = _distinct(names.translate(known))
+        kept = distinct(names.translate(known))
         proteins = _proteins(kept)
         if len(predicted) >= ENOUGH_TO_JUDGE:
             _require_shared(proteins, "reference", predicted, "predictions")
@@ -122,14 +122,6 @@ def _proteins(reference: Iterable[Complex]) -> frozenset[Hashable]:
     if proteins := nodes_of(reference):
         return proteins
     raise MultiscaleError("The reference has no complexes. Give at least one.")
-
-
-def _distinct(complexes: Iterable[Complex]) -> tuple[Complex, ...]:
-    first: dict[frozenset[Hashable], Complex] = {}
-    for each in complexes:
-        if each.members:
-            first.setdefault(each.members, each)
-    return tuple(first.values())
 
 
 def _require_shared(

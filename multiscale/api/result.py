@@ -7,6 +7,7 @@ import attrs
 
 from multiscale.api.importing import Sweep
 from multiscale.api.tables import Table, Tabular, cell
+from multiscale.errors import MultiscaleError
 from multiscale.model.network import counted
 from multiscale.model.result import Candidate, ResultData
 
@@ -50,8 +51,13 @@ class Result(Tabular, ResultData):
         below = [*self.sweep.notes, *self.notes]
         if any(each.at_edge for each in shown):
             below.append("+ reaches the end of the sweep, and may last longer.")
+        if not candidates:
+            below += self._sharpenings()
         if self.network and self.network.n_components > 1:
-            below.append("The connected components are the root of the hierarchy, not a level.")
+            below.append(
+                "The connected components are the root of the hierarchy, not a level. "
+                "Tables of nodes give them as `component`."
+            )
         columns = [name.replace("scale", self.sweep.parameter) for name in COLUMNS]
         if candidates:
             rows = [(*candidate_cells(each), each.reason) for each in shown]
@@ -59,10 +65,22 @@ class Result(Tabular, ResultData):
         numbered = [(number, *candidate_cells(each)) for number, each in enumerate(shown, 1)]
         return Table(["level", *columns], numbered, above, below)
 
+    def _sharpenings(self) -> list[str]:
+        own = dict(zip(self.sweep.scales.tolist(), self.sweep.partitions, strict=True))
+        return [
+            f"Level {number} was sharpened from the {own[level.scale].n_communities:,} communities "
+            f"that {self.sweep.method} finds at that {self.sweep.parameter}."
+            for number, level in enumerate(self.levels, 1)
+            if level.partition != own[level.scale]
+        ]
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write everything to one file that `multiscale.load` opens; ``.msr`` by convention."""
+        from multiscale.io.output import TABLE_SUFFIXES
         from multiscale.io.saved import save_result
 
+        if os.fspath(path).lower().endswith(TABLE_SUFFIXES):
+            raise MultiscaleError(f"`save` writes no table. For {path}, use `export` (-o).")
         save_result(self, path)
 
     def export(self, path: str | os.PathLike[str]) -> None:
@@ -85,7 +103,7 @@ class Result(Tabular, ResultData):
 
     def annotate(self, adata: Any, *, key: str = "multiscale") -> None:
         """Add each level's communities and confidence to ``adata.obs``, matched by cell name."""
-        from multiscale.io.export import annotate
+        from multiscale.io.annotating import annotate
 
         annotate(self, adata, key=key)
 

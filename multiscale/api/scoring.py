@@ -138,6 +138,8 @@ def on_labelled(metric: Metric, partition: Partition, reference: Integers) -> fl
 def _as_partition(value: Any) -> Partition:
     if isinstance(value, Candidate):
         return value.partition
+    if isinstance(value, ResultData):
+        raise MultiscaleError("Give one level, as in result.levels[0], or use `score_levels`.")
     return value if isinstance(value, Partition) else Partition(value)
 
 

@@ -34,7 +34,8 @@ class Scoring:
         Option(metavar="LIST", help="Evaluators, as composite:min_overlap=0.2; all by default."),
     ] = None
     reference_format: Annotated[
-        str | None, Option(metavar="NAME", help="lines, gmt, table or json; detected by default.")
+        str | None,
+        Option(metavar="NAME", help="lines, columns, gmt, table or json; else detected."),
     ] = None
     organism: Annotated[
         str | None,
@@ -61,12 +62,15 @@ class Scoring:
             return
         import pandas as pd
 
+        from multiscale.api.evaluation import MATCH_COLUMNS
+
         rows = [
             ({} if method is None else {"method": method}) | match.to_dict()
             for method, evaluation in evaluations.items()
             for match in evaluation.matches
         ]
-        write_table(self.matches, lambda: pd.DataFrame(rows), lambda: rows)
+        columns = ["method"] * (None not in evaluations) + list(MATCH_COLUMNS)
+        write_table(self.matches, lambda: pd.DataFrame(rows, columns=columns), lambda: rows)
 
 
 def complexes(

@@ -12,7 +12,6 @@ from typer.core import TyperCommand
 
 import multiscale as ms
 from multiscale.cli.groups import signed
-from multiscale.errors import unknown
 
 if TYPE_CHECKING:
     from multiscale.options import Option
@@ -108,13 +107,9 @@ def _split(texts: Iterable[str]) -> list[tuple[str, dict[str, str]]]:
 def _expanded(names: Iterable[str], kinds: "Iterable[Kind]") -> list[str]:
     """Return the names, checked, with ``all`` spelled out."""
     registry, kinds = ms.plugins(), list(kinds)
-    known, expanded = registry.names(*kinds), []
+    expanded = []
     for name in names:
-        if name != ALL and name not in known:
-            entry = registry.methods.get(name)
-            other = f" {name!r} is a {entry.kind}." if entry else ""
-            raise ms.MultiscaleError(f"{unknown(' or '.join(kinds), name, known)}{other}")
-        expanded += registry.names(kinds[0]) if name == ALL else [name]
+        expanded += registry.names(kinds[0]) if name == ALL else [registry.find(name, *kinds).name]
     return expanded
 
 
@@ -136,6 +131,8 @@ def _check_flag(flag: str, chosen: list[str], kinds: "Iterable[Kind]") -> None:
             f"{flag} is an option of {' and '.join(owners)}. "
             f"Add --method {owners[0]}, or leave it out."
         )
+    if key in ("resolution", "resolutions", "gamma") and not owners:
+        raise ms.MultiscaleError(f"There is no {flag}. A detector's resolutions go in --scales.")
     if len({registry.methods[name].options[key].type is bool for name in takers}) > 1:
         raise ms.MultiscaleError(
             f"{flag} means different things to {' and '.join(takers)}. "

@@ -12,7 +12,6 @@ from multiscale.cli.printing import json_text
 from multiscale.errors import unknown
 
 OVERVIEW = "overview"
-REPORT_SUFFIXES = (".html", ".htm")
 
 
 @attrs.frozen(kw_only=True)
@@ -40,6 +39,8 @@ class Pictures:
 
     def check(self, *, of_levels: bool = True) -> None:
         """Refuse a picture or a report that could not be made."""
+        from multiscale.io.output import REPORT_SUFFIXES
+
         check_suffixes([self.report], REPORT_SUFFIXES)
         if self.plot is not None:
             from multiscale.plot import KINDS, check_picture_path
@@ -76,11 +77,11 @@ def check_files(outputs: Iterable[str | None], inputs: Iterable[str | None]) -> 
 
 def check_suffixes(paths: Iterable[str | None], suffixes: Collection[str]) -> None:
     """Refuse an output whose suffix names no format."""
+    from multiscale.io.output import output_suffix
+
     for path in paths:
-        if path is not None and suffix(path) not in suffixes:
-            raise ms.MultiscaleError(
-                f"Cannot write {path}: end its name in one of {', '.join(suffixes)}."
-            )
+        if path is not None:
+            output_suffix(path, suffixes)
 
 
 def suffix(path: str) -> str:

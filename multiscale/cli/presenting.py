@@ -9,14 +9,13 @@ from typer import Option
 import multiscale as ms
 from multiscale.cli.flags import AsJson, Truth
 from multiscale.cli.outputs import (
-    REPORT_SUFFIXES,
     Pictures,
     check_files,
     check_suffixes,
     suffix,
     written,
 )
-from multiscale.cli.printing import json_text, paragraphs
+from multiscale.cli.printing import json_text, paragraphs, warn
 
 SAVED = ".msr"
 AGAINST_TRUTH = ("level", "truth_level", "nmi", "ami", "ari")
@@ -52,6 +51,7 @@ class Presenting:
         """Refuse, before any work, an output that could not or must not be written."""
         if self.output:
             from multiscale.io.export import SUFFIXES
+            from multiscale.io.output import REPORT_SUFFIXES
 
             check_suffixes(self.output, (*SUFFIXES, *REPORT_SUFFIXES, SAVED))
         pictures.check()
@@ -74,6 +74,8 @@ class Presenting:
         return [self.save, *(self.output or ()), *pictures.paths]
 
     def _write(self, result: "ms.Result", truth: list[Any] | None, pictures: Pictures) -> None:
+        from multiscale.io.output import REPORT_SUFFIXES
+
         # The whole result comes first: should another file fail, the sweep is not lost.
         if self.save is not None:
             result.save(self.save)
@@ -100,32 +102,48 @@ def known_levels(
     """Return the levels in the files and attributes that --truth names, each by node name."""
     if not truth:
         return None
-    from multiscale.io.labels import align_truth
+    from multiscale.io.labels import align_truth, named_truth
+    from multiscale.io.matching import first_number
+    from multiscale.model.network import counted
 
     attributes = {} if network is None else network.attributes
-    return [
-        {node: label for node, label in zip(nodes, labels.tolist(), strict=True) if label >= 0}
-        for source in truth
-        for labels in align_truth(source, nodes, attributes)
-    ]
+    levels = []
+    for source in truth:
+        table = named_truth(source, attributes)
+        for labels in align_truth(table, nodes, attributes):
+            known = {
+                node: label
+                for node, label in zip(nodes, labels.tolist(), strict=True)
+                if label >= 0
+            }
+            levels.append(known)
+            groups = counted(labels.max() + 1, "group")
+            warn(f"Truth {len(levels)}: {groups}, for {len(known):,} of {len(nodes):,} nodes.")
+        if table.from_file and table.nodes is None and first_number(nodes) is None:
+            order = ", ".join(map(str, nodes[:4]))
+            warn(f"{source} names no nodes, so its lines were taken in this order: {order}, ...")
+    return levels
 
 
 def _fit(result: "ms.Result", truth: list[Any]) -> dict[str, Any]:
     """Return each level's agreement with the nearest known one, and the score of them all."""
     from multiscale.io.labels import align_truth
 
-    network = result.network or ms.Network.from_edges(result.nodes, [], [])
-    rows = ms.Comparison(network, {"": result}, align_truth(truth, result.nodes, {}), {}).records()
+    rows = ms.Comparison.of_one(result, align_truth(truth, result.nodes, {})).records()
     levels = [{key: row[key] for key in AGAINST_TRUTH} for row in rows if row["level"]]
     return {"levels": levels} | {key: rows[0][key] for key in ("precision", "recall", "f1")}
 
 
 def _fit_as_text(fit: dict[str, Any]) -> str:
+    from multiscale.api.scoring import MATCH
     from multiscale.api.tables import Table
 
     whole = "Against the truth: level precision {precision:.3g}, recall {recall:.3g}, F1 {f1:.3g}"
     rows = [row.values() for row in fit["levels"]]
-    return Table(["level", "truth", "NMI", "AMI", "ARI"], rows, [whole.format(**fit)]).text()
+    match = f"A level counts as found at an ARI of {MATCH} or more."
+    return Table(
+        ["level", "truth", "NMI", "AMI", "ARI"], rows, [whole.format(**fit)], [match]
+    ).text()
 
 
 def _members(result: "ms.Result") -> Iterable[str]:

@@ -17,13 +17,15 @@ Row = list[str]
 Reading = tuple[list[Complex], tuple[str, ...]]
 
 # Words that head a column of lists of members, of single members, and of complexes.
-MANY = {"members", "subunits", "proteins", "genes", "nodes", "components", "symbols"}
+MANY = {"members", "subunits", "proteins", "genes", "nodes", "components", "symbols", "molecules"}
 ONE = {"member", "subunit", "protein", "gene", "node", "orf", "symbol", "uniprot", "accession"}
 GROUP = {"complex", "complexes", "cluster", "module", "community", "group", "set", "term"}
 NOT_NAMES = {"comment", "description", "synonyms", "method", "number", "count", "n", "num", "size"}
 IDENTIFIERS = {"symbol": {"gene", "symbol"}, "uniprot": {"uniprot"}, "entrez": {"entrez"}}
 MEASURES = ("score", "density", "p_value")
 MISSING = {"None", "NA", "N/A", "NaN", "null", "NULL", "-"}
+# As the Complex Portal writes it: P04637(4).
+STOICHIOMETRY = re.compile(r"\(\d+\)$")
 HUMAN = ("human", "homo sapiens", "9606")
 
 
@@ -50,14 +52,14 @@ def read(header: Row, rows: list[Row], selection: Selection) -> Reading:
     rows, notes = _of_one_organism(header, rows, selection.organism)
     column = _chosen_members(header, selection.identifiers)
     cells = ["" if row[column] in MISSING else row[column] for row in rows]
-    plural = bool(_columns([header[column]], MANY, set()))
+    groups = _group_columns(header)
+    plural = bool(_columns([header[column]], MANY, set())) or _are_lists(cells, rows, groups)
     members = split_lists(cells) if plural else [re.split(r"\s*;\s*", cell) for cell in cells]
     if len(_member_columns(header)) > 1:
         notes += (f"Members were read from the column {header[column]!r}.",)
         # CORUM writes "None" for a subunit that lacks one kind of identifier.
         members = [[name for name in part if name != "None"] for part in members]
 
-    groups = _group_columns(header)
     ids = [at for at in groups if "id" in _words(header[at])]
     labels = [at for at in groups if at not in ids] or ids
     names = [row[labels[0]] if labels else "" for row in rows]
@@ -87,13 +89,26 @@ def collect(named: Iterable[tuple[str, Row]]) -> Reading:
 
 def split_lists(cells: Sequence[str]) -> list[Row]:
     """Split a column of lists at the separator that it uses, or else at blanks."""
-    separator = next((mark for mark in ";,|" if any(mark in cell for cell in cells)), None)
-    return [[part.strip() for part in cell.split(separator)] for cell in cells]
+    # A bar may be part of a name, as in sp|P04637.
+    marks = [mark for mark in ";," if any(mark in cell for cell in cells)]
+    if not marks and any("|" in cell for cell in cells):
+        return [[STOICHIOMETRY.sub("", part).strip() for part in cell.split("|")] for cell in cells]
+    separators = (
+        next((m for m in marks if m in cell), marks[0]) if marks else None for cell in cells
+    )
+    pairs = zip(cells, separators, strict=True)
+    return [[part.strip() for part in cell.split(separator)] for cell, separator in pairs]
 
 
 def folded(label: str) -> str:
     """Return a label in the form that its different typings share."""
     return " ".join(unicodedata.normalize("NFKC", label).casefold().split()).rstrip(".")
+
+
+def _are_lists(cells: Row, rows: list[Row], groups: list[int]) -> bool:
+    """Tell lists under a heading in the singular: each complex has one row, with separators."""
+    one_row_each = all(len({row[at] for row in rows}) == len(rows) for at in groups[:1])
+    return one_row_each and 2 * sum(bool(re.search(r"[,|\s]", cell)) for cell in cells) > len(cells)
 
 
 def _words(heading: str) -> set[str]:

@@ -1,20 +1,27 @@
 """Reading and writing files of complexes."""
 
 import csv
+import io
 import numbers
 import re
 from collections.abc import Hashable, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from multiscale.errors import MultiscaleError, unknown
 from multiscale.io.complex_layouts import LAYOUTS, from_rows
-from multiscale.io.complex_tables import Selection
+from multiscale.io.complex_tables import Selection, collect
 from multiscale.io.files import PathLike, decode, naming, read_bytes, suffix_of
-from multiscale.io.output import TABLE_SUFFIXES, atomic, write_table
-from multiscale.io.text import to_grid
+from multiscale.io.output import (
+    TABLE_SUFFIXES,
+    atomic,
+    guarded,
+    output_suffix,
+    unguarded,
+    write_table,
+)
+from multiscale.io.text import split_rows, to_grid
 from multiscale.model.complex import Complex, ComplexesData, nested
 
 if TYPE_CHECKING:
@@ -23,6 +30,8 @@ if TYPE_CHECKING:
 FORMATS = (*LAYOUTS, "json")
 SUFFIXES = (".txt", ".gmt", *TABLE_SUFFIXES, ".json")
 JSON_VERSION = 1
+# Heads a .txt file whose lines could be taken for another layout.
+DECLARATION = "# One complex a line, with tabs between the members"
 
 Name = str | int | float | list[Any]
 
@@ -56,7 +65,11 @@ def read(path: PathLike, format: str | None, selection: Selection) -> ComplexesD
         data = read_bytes(path)
         if format == "json":
             return _from_json(decode(data))
-        complexes, notes = from_rows(to_grid(data), format, selection)
+        if format in (None, "lines") and data.startswith(DECLARATION.encode()):
+            rows = split_rows(decode(data), separator="\t").rows()
+            complexes, notes = collect(("", list(map(unguarded, row))) for row in rows)
+        else:
+            complexes, notes = from_rows(to_grid(data), format, selection)
         if not complexes:
             raise MultiscaleError("It names no complex with members. Check what wrote it.")
         return ComplexesData(complexes=nested(complexes), notes=notes)
@@ -64,11 +77,7 @@ def read(path: PathLike, format: str | None, selection: Selection) -> ComplexesD
 
 def write(found: ComplexesData, path: PathLike) -> None:
     """Write complexes in the format that the path's suffix names."""
-    suffix = Path(path).suffix.lower()
-    if suffix not in SUFFIXES:
-        raise MultiscaleError(
-            f"Cannot write complexes to {path}: end its name in one of {', '.join(SUFFIXES)}."
-        )
+    suffix = output_suffix(path, SUFFIXES)
     if suffix == ".json":
         with atomic(path) as draft:
             draft.write_bytes(msgspec.json.encode(as_data(found)) + b"\n")
@@ -77,7 +86,11 @@ def write(found: ComplexesData, path: PathLike) -> None:
         frame["members"] = [";".join(_texts(each, ";", suffix)) for each in found.complexes]
         write_table(frame, path)
     else:
-        _write_lines(found, path, suffix)
+        text = _as_lines(found, suffix)
+        if suffix == ".txt" and found.complexes and not _reads_back(text, found):
+            text = f"{DECLARATION}\n{text}"
+        with atomic(path) as draft:
+            draft.write_text(text, encoding="utf-8", newline="")
 
 
 def as_records(complexes: Sequence[Complex]) -> list[dict[str, Any]]:
@@ -159,12 +172,21 @@ def _texts(group: Complex, separator: str, suffix: str) -> list[str]:
     return texts
 
 
-def _write_lines(found: ComplexesData, path: PathLike, suffix: str) -> None:
-    with atomic(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        plain = csv.writer(file, delimiter="\t", lineterminator="\n")
-        quoting = csv.writer(file, plain.dialect, quoting=csv.QUOTE_ALL)
-        for each in found.complexes:
-            head = [each.name, found.method or "na"] if suffix == ".gmt" else []
-            row = head + _texts(each, "\t", suffix)
-            # Unquoted, such a line would read as a comment.
-            (quoting if re.match("[#%]|//", "".join(row[:1])) else plain).writerow(row)
+def _as_lines(found: ComplexesData, suffix: str) -> str:
+    text = io.StringIO()
+    plain = csv.writer(text, delimiter="\t", lineterminator="\n")
+    quoting = csv.writer(text, plain.dialect, quoting=csv.QUOTE_ALL)
+    for each in found.complexes:
+        head = [each.name, found.method or "na"] if suffix == ".gmt" else []
+        row = [guarded(cell) for cell in head + _texts(each, "\t", suffix)]
+        # Unquoted, such a line would read as a comment.
+        (quoting if re.match("[#%]|//|```", "".join(row[:1])) else plain).writerow(row)
+    return text.getvalue()
+
+
+def _reads_back(text: str, found: ComplexesData) -> bool:
+    try:
+        read_back = from_rows(split_rows(text), None, Selection())[0]
+    except (MultiscaleError, UnicodeError):
+        return False
+    return [each.members for each in read_back] == [{*map(str, each)} for each in found.complexes]

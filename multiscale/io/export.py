@@ -5,7 +5,6 @@ import math
 import re
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import attrs
@@ -13,8 +12,14 @@ import numpy as np
 
 from multiscale.errors import MultiscaleError
 from multiscale.io.files import PathLike
-from multiscale.io.matching import find_rows
-from multiscale.io.output import TABLE_SUFFIXES, atomic, check_xml_text, guarded, write_table
+from multiscale.io.output import (
+    TABLE_SUFFIXES,
+    atomic,
+    check_xml_text,
+    guarded,
+    output_suffix,
+    write_table,
+)
 from multiscale.model.network import Network
 from multiscale.model.partition import Partition
 from multiscale.model.result import Candidate, ResultData
@@ -23,18 +28,9 @@ SUFFIXES = (*TABLE_SUFFIXES, ".gmt", ".graphml", ".json")
 GRAPHML_TYPES = {bool: "boolean", int: "long", float: "double"}
 
 
-def check_export_path(path: PathLike) -> None:
-    """Refuse a path whose suffix names no format that `export_result` writes."""
-    if Path(path).suffix.lower() not in SUFFIXES:
-        raise MultiscaleError(
-            f"Cannot tell what to write to {path}. End its name in one of {', '.join(SUFFIXES)}."
-        )
-
-
 def export_result(result: ResultData, path: PathLike) -> None:
     """Write the levels in the format that the path's suffix names."""
-    check_export_path(path)
-    suffix = Path(path).suffix.lower()
+    suffix = output_suffix(path, SUFFIXES)
     if suffix in TABLE_SUFFIXES:
         write_table(result.to_frame(), path)
         return
@@ -71,33 +67,6 @@ def result_to_json(result: ResultData) -> dict[str, Any]:
         "candidates": [_describe(candidate) for candidate in result.candidates],
         "links": [attrs.asdict(link) | {"level": link.level + 1} for link in result.links()],
     }
-
-
-def annotate(result: ResultData, adata: Any, *, key: str = "multiscale") -> None:
-    """Add ``{key}_level_1``, ``{key}_confidence_1`` and so on to ``adata.obs``, by cell name.
-
-    Columns from an earlier call with this key are replaced. Cells outside the result get NaN.
-    """
-    import pandas as pd
-
-    if not hasattr(adata, "obs_names"):
-        raise MultiscaleError(f"annotate takes an AnnData, not a {type(adata).__name__}.")
-    if not adata.obs_names.is_unique:
-        raise MultiscaleError("Cell names repeat. Call adata.obs_names_make_unique() first.")
-    cells = adata.obs_names.tolist()
-    # A bare matrix, such as obsp["connectivities"], numbers its nodes in the cells' order.
-    is_positional = tuple(result.nodes) == tuple(range(len(cells))) and not any(
-        map(str.isdigit, cells)
-    )
-    rows = np.arange(len(cells)) if is_positional else find_rows(result.nodes, cells)
-    ours = re.compile(rf"{re.escape(key)}_(level|confidence)_\d+")
-    obs = adata.obs.drop(columns=[name for name in adata.obs if ours.fullmatch(str(name))])
-    for number, level in enumerate(result.levels, 1):
-        codes = np.where(rows < 0, -1, level.partition.labels[rows])
-        categories = [str(label) for label in range(level.n_communities)]
-        obs[f"{key}_level_{number}"] = pd.Categorical.from_codes(codes, categories)
-        obs[f"{key}_confidence_{number}"] = np.where(rows < 0, np.nan, level.confidence[rows])
-    adata.obs = obs
 
 
 def plain(value: Any) -> Any:
@@ -161,7 +130,7 @@ def _graphml(result: ResultData) -> str:
     """
     from xml.sax.saxutils import escape, quoteattr
 
-    network = result.network or Network.from_edges(result.nodes, [], [])
+    network = result.sweep.network_or_nodes
     names = _texts(network.nodes)
     columns: dict[str, Sequence[Any]] = {"name": names, "label": names}
     for title, values in network.attributes.items():

@@ -37,6 +37,8 @@ def as_network(graph: Any, *, weight: str | None = AUTO, directed: bool | None =
     choices = Choices(weight=weight, directed=directed)
     if isinstance(graph, Network):
         return _adjusted(graph, choices)
+    if is_a(graph, "multiscale.datasets", "Dataset"):
+        return _adjusted(graph.network, choices)
     if isinstance(graph, str | os.PathLike):
         from multiscale.io.reader import read_network
 

@@ -128,6 +128,8 @@ def groupings(table: LabelTable) -> LabelTable:
     ]
     if not indices:
         raise MultiscaleError("No column holds labels. Give whole numbers or words as labels.")
+    if "level_1" in table.names:  # in an export, the components are no level
+        indices = [index for index in indices if table.names[index] != "component"]
     repeating = [i for i in indices if len({*table.columns[i]}) < len(table.columns[i])]
     return table.keep(indices if scales_of(table.keep(indices).names) else repeating or indices)
 

@@ -6,7 +6,7 @@ import re
 import secrets
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
+REPORT_SUFFIXES = (".html", ".htm")
 SHEET_ROWS, SHEET_COLUMNS, CELL_LENGTH = 2**20, 2**14, 2**15 - 1
 # A spreadsheet runs a cell that starts like a formula, unless it is a plain number.
 FORMULA = re.compile(r"(?![-+]\d+(\.\d+)?\Z)'*\s*[-=+@]")
@@ -61,6 +62,13 @@ def check_outputs(outputs: Iterable[PathLike | None], inputs: Iterable[object] =
         if (identity := _identity(Path(output))) in taken:
             raise _unwritable(output, f"it would replace {taken[identity]}")
         taken[identity] = "another output"
+
+
+def output_suffix(path: PathLike, suffixes: Collection[str]) -> str:
+    """Return the suffix that names an output's format, or refuse a path that has none of these."""
+    if (suffix := Path(path).suffix.lower()) not in suffixes:
+        raise MultiscaleError(f"Cannot write {path}: end its name in one of {', '.join(suffixes)}.")
+    return suffix
 
 
 def write_table(frame: "pd.DataFrame", path: PathLike) -> None:

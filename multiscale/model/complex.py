@@ -99,6 +99,15 @@ class ComplexesData:
     notes: tuple[str, ...] = ()
 
 
+def distinct(complexes: Iterable[Complex]) -> tuple[Complex, ...]:
+    """Return the first complex of each set of members, and none that is empty."""
+    first: dict[frozenset[Hashable], Complex] = {}
+    for each in complexes:
+        if each.members:
+            first.setdefault(each.members, each)
+    return tuple(first.values())
+
+
 def nodes_of(complexes: Iterable[Complex]) -> frozenset[Hashable]:
     """Return every member of any complex."""
     return frozenset().union(*(each.members for each in complexes))

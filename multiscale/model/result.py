@@ -163,6 +163,7 @@ class ResultData:
         """Return one row per node, indexed by name, with its community and confidence per level.
 
         The columns are ``level_1``, ``confidence_1``, ``level_2`` and so on, fine to coarse.
+        A disconnected network also has ``component``.
         """
         import pandas as pd
 
@@ -170,5 +171,7 @@ class ResultData:
         for number, level in enumerate(self.levels, 1):
             columns[f"level_{number}"] = level.partition.labels
             columns[f"confidence_{number}"] = level.confidence
+        if (components := self.components) is not None and components.n_communities > 1:
+            columns["component"] = components.labels
         index = pd.Index(list(self.nodes), dtype=object, name="node", tupleize_cols=False)
         return pd.DataFrame(columns, index=index)

@@ -64,6 +64,11 @@ class SweepData:
         return self.partitions[0].nodes
 
     @property
+    def network_or_nodes(self) -> Network:
+        """The network or, where there is none, its nodes without edges."""
+        return self.network or Network.from_edges(self.nodes, [], [])
+
+    @property
     def n_communities(self) -> Integers:
         """The number of communities at each scale."""
         return np.array([partition.n_communities for partition in self.partitions])

@@ -118,6 +118,8 @@ def finder_scores(comparison: ComparedFinders, *, ax: style.Canvas = None) -> Fi
     >>> float(finder_scores(compared, ax=Figure()).axes[0].patches[0].get_width())
     4.0
     """
+    if not hasattr(comparison, "rows"):
+        raise MultiscaleError("`finder_scores` takes what `compare_finders` returned.")
     scores: dict[str, Mapping[str, float]] = {
         row.method: row.scores or {} for row in comparison.rows
     }

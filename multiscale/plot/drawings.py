@@ -55,7 +55,7 @@ def network(
     """
     number = _level_number(as_result(result), level)
     ax = style.axes_on(ax, (5.4, 5.6))
-    graph = result.network or Network.from_edges(result.nodes, [], [])
+    graph = result.sweep.network_or_nodes
     if number:
         partition = result.levels[number - 1].partition
         style.entitle(ax, f"Level {number}: {partition.n_communities:,} communities")

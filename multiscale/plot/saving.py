@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from multiscale.errors import MultiscaleError, unknown
+from multiscale.errors import unknown
 from multiscale.io.files import PathLike
-from multiscale.io.output import atomic, check_outputs
+from multiscale.io.output import atomic, check_outputs, output_suffix
 
 KINDS = ("overview", "sweep", "nvi", "alluvial", "network")
 SUFFIXES = (".png", ".svg", ".pdf")
@@ -18,12 +18,10 @@ def check_picture_path(path: PathLike) -> None:
     --------
     >>> check_picture_path("levels.doc")
     Traceback (most recent call last):
-    multiscale.errors.MultiscaleError: Cannot write levels.doc: a picture's name ends in .png, \
-.svg or .pdf.
+    multiscale.errors.MultiscaleError: Cannot write levels.doc: end its name in one of .png, \
+.svg, .pdf.
     """
-    if Path(path).suffix.lower() not in SUFFIXES:
-        endings = f"{', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]}"
-        raise MultiscaleError(f"Cannot write {path}: a picture's name ends in {endings}.")
+    output_suffix(path, SUFFIXES)
     check_outputs([path])
 
 

@@ -11,7 +11,7 @@ from multiscale.model.partition import Partition
 from multiscale.model.result import Candidate
 from multiscale.model.sweep_data import IMPORTED, SweepData
 from multiscale.selection.candidates import drop, keep, triviality
-from multiscale.selection.plateaus import TOLERANCE, Plateau, find_plateaus, objection
+from multiscale.selection.plateaus import FEW_SCALES, TOLERANCE, Plateau, find_plateaus, objection
 from multiscale.selection.sharpening import sharpen
 from multiscale.selection.significance import Tester, Verdict
 from multiscale.selection.tree import Distances
@@ -114,8 +114,9 @@ def default_rule(
         trial.threshold = FIRST_THRESHOLD / len(hopeful) if first else LATER_THRESHOLD / rank
         hierarchy.judge(trial)
 
-    # Another tool's partitions are reported exactly as they came.
-    if sweep.network is not None and not sweep.network.signed and sweep.method != IMPORTED:
+    # Another tool's partitions, and those at a few chosen scales, are reported as they came.
+    is_own = sweep.method != IMPORTED and len(sweep) >= FEW_SCALES
+    if is_own and sweep.network is not None and not sweep.network.signed:
         for trial in sorted(hierarchy.accepted, key=lambda each: -each.plateau.centre):
             if trial.plateau.strength < RAGGED_STRENGTH and trial.plateau.steady < RAGGED_WIDTH:
                 _sharpen(sweep, sweep.network, trial, hierarchy.neighbours(trial)[1], seed)
@@ -150,6 +151,8 @@ def _outcome(sweep: SweepData, trial: Trial) -> Candidate:
     if trial.objection:
         return drop(candidate, trial.objection)
     reason = "persistent" if trial.p_value is None else "persistent and significant"
+    if trial.p_value is not None and len(sweep) < FEW_SCALES:
+        reason = "significant"
     if trial.partition != candidate.partition:
         reason += f"; sharpened from {candidate.n_communities:,} communities"
     return keep(sweep, attrs.evolve(candidate, partition=trial.partition), reason)

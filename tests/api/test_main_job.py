@@ -130,3 +130,34 @@ def test_compare_ignores_isolated_nodes_in_its_estimate_and_shares_its_scales():
     network = ms.Network.from_edges(range(100_000), [0, 1], [1, 2])
     comparison = ms.compare(network, ["stability", "rb"], scales=iter([1.0, 2.0]))
     assert [len(comparison[label].sweep) for label in comparison] == [2, 2]
+
+
+def test_separate_groups_reach_the_table_and_the_anndata_as_components():
+    anndata = pytest.importorskip("anndata")
+    cliques = np.kron(np.eye(3), np.ones((5, 5)))
+    adata = anndata.AnnData(np.zeros((15, 1)), obsp={"connectivities": cliques})
+    result = ms.detect(adata)
+    result.annotate(adata)
+    assert not result.levels
+    assert result.to_frame()["component"].tolist() == np.repeat([0, 1, 2], 5).tolist()
+    assert adata.obs["multiscale_component"].tolist() == [*"000001111122222"]
+
+
+@pytest.mark.parametrize(
+    ("mistake", "cure"),
+    [
+        (lambda result: ms.detect(result.network, min_weight=2), "read_network"),
+        (lambda result: ms.find_complexes(result.network, header=True), "read_network"),
+        (lambda result: ms.score(result, [0] * 34), r"result\.levels\[0\]"),
+        (lambda result: ms.score(result.levels[0], "club"), "or the labels themselves"),
+        (lambda result: result.save("levels.csv"), "`export`"),
+        (lambda result: ms.method(["rb"]), "Unknown method"),
+        (lambda result: ms.plot.finder_scores(result), "compare_finders"),
+        (lambda result: ms.datasets.h_network(2.5), "inner"),
+        (lambda result: ms.datasets.h_network(seed=-1), "seed"),
+        (lambda result: ms.datasets.nested_lfr(degree=(1, 2, 3)), "a number or a pair"),
+    ],
+)
+def test_a_newcomers_mistake_is_answered_with_its_cure(mistake, cure):
+    with pytest.raises(ms.MultiscaleError, match=cure):
+        mistake(ms.detect(ms.datasets.karate()))

@@ -61,3 +61,8 @@ def test_evaluate_cuts_the_reference_to_the_network(answer, run):
     assert strict["recall_c"] == pytest.approx(1 / 7)
     assert "mmr" not in strict
     assert "recall_c" in run("evaluate found.txt wide.txt").out
+
+
+def test_matches_of_no_predictions_still_have_a_header(run):
+    run("complexes ring.txt -m cfinder:k=9 -r known.txt --matches matches.csv")
+    assert "jaccard" in Path("matches.csv").read_text()

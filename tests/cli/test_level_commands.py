@@ -155,3 +155,16 @@ def test_compare_draws_and_reports(run):
     run(f"compare ring.txt -m rb,cpm --plot c.pdf --report c.html {QUICK}")
     assert Path("c.pdf").read_bytes().startswith(b"%PDF")
     assert "cpm" in Path("c.html").read_text(encoding="utf-8")
+
+
+def test_it_says_how_the_truth_was_read(run):
+    Path("named.txt").write_text("m0 a\nm1 a\nm33 b\n")
+    Path("bare.txt").write_text("a\nb\n" * 17)
+    lines = run("detect karate.txt --truth named.txt --truth bare.txt").err.splitlines()
+    assert "Truth 1: 2 groups, for 3 of 34 nodes." in lines
+    assert lines[-1].startswith("bare.txt names no nodes")
+    assert "m0, m1, m2, m3" in lines[-1]
+
+
+def test_a_resolution_is_pointed_to_scales(run):
+    assert "--scales" in run("detect karate.txt --resolution 1", status=1).err

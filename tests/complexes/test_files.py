@@ -1,4 +1,5 @@
 import gzip
+import re
 import tempfile
 from contextlib import suppress
 from itertools import combinations
@@ -51,6 +52,17 @@ FILES = {
     "numbered_members.csv": "name,gene1,gene2,gene3,gene4\nx,A,B,C,\ny,C,D,E,F\n",
     "plural_long.csv": "Protein complex,Genes\n" + "".join(f"{c},{p}\n" for c, p in LONG),
     "mixed_long.csv": "complex,protein\nx,A;B\nX,C\ny,C\ny,D\ny,E\ny,F\n",
+    "by_column.csv": "MRX complex,Exosome\nA,C\nB,D\nC,E\n,F\n",
+    "by_column_untitled.csv": "A,C\nB,D\nC,E\n,F\n",
+    "long_labels.txt": "Arp2/3 complex: A B C\nExosome: C D E F\n",
+    "long_labels.csv": "Arp2/3 complex: A, B, C\nExosome: C, D, E, F\n",
+    "worded.csv": "Exosome,A,B,C\nMediator,C,D,E,F\n",
+    "undescribed.gmt": "x\tA\tB\tC\ny\tC\tD\tE\tF\n",
+    "singular_lists.csv": 'complex,gene\nx,"A,B,C"\ny,"C, D, E, F"\n',
+    "mixed_lists.tsv": "complex\tgenes\nx\tA;B;C\ny\tC,D,E,F\n",
+    "complex_portal.tsv": "#Complex ac\tRecommended name\tTaxonomy identifier\t"
+    "Identifiers (and stoichiometry) of molecules in complex\n"
+    "CPX-1\tx\t9606\tA(1)|B(2)|C(0)\nCPX-2\ty\t9606\tC(1)|D(1)|E(1)|F(12)\n",
     "lists.json": '[["A", "B", "C"], ["C", "D", "E", "F"]]',
     "named.json": '{"x": ["A", "B", "C"], "y": ["C", "D", "E", "F"]}',
 }
@@ -96,6 +108,10 @@ def test_an_ambiguous_table_is_refused(tmp_path):
         ("complex\nx\ny\n", "Add a header"),
         ("Known yeast complexes\nA B C\nC D E F\n", "Add a header"),
         (FILES["cyc.txt"] * 2 + "Total\t14\n", "'Total 14' does not have the 3 cells"),
+        ("orf,x,y\nA,1,0\nB,1,0\nC,1,1\n", "table of 0 and 1"),
+        ("A B 0.9\nB C 0.4\nA C 0.7\n", "lists interactions"),
+        ("source,target\nA,B\nB,C\n", "lists interactions"),
+        ("A B\nA C\nD E\nD F\nG H\n", "not clear which column"),
         ("A,B,C\nD,#N/A,F\n", "spreadsheet error #N/A"),
     ],
 )
@@ -192,3 +208,42 @@ def test_damaged_text_raises_only_our_error(name, damage, format):
         text = text[:place] + new + text[place + length :]
     with tempfile.TemporaryDirectory() as folder, suppress(ms.MultiscaleError):
         assert all(read(Path(folder), name, text, format=format))
+
+
+def test_columns_of_falling_length_are_told_by_their_titles_or_the_format(tmp_path):
+    body = "C,A\nD,B\nE,C\nF\n"
+    for titles in ("Exosome,Arp2/3 complex\n", "cluster_1,cluster_2\n"):
+        assert read(tmp_path, "a.csv", titles + body) == KNOWN[::-1]
+    assert read(tmp_path, "a.csv", body, format="columns") == KNOWN[::-1]
+
+
+NAMES = [
+    "Mr Hi",
+    "A",
+    "B",
+    "NA",
+    "=1+1",
+    "x:",
+    "complex1",
+    "gene",
+    "7",
+    "0",
+    "1",
+    "a,b",
+    "#c",
+    "TP53",
+]
+
+
+@pytest.mark.parametrize("suffix", [".txt", ".gmt", ".csv"])
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(st.lists(st.frozensets(st.sampled_from(NAMES), min_size=2), min_size=1, max_size=5))
+def test_exports_read_back_whatever_they_resemble(suffix, groups):
+    found = ms.Complexes(
+        complexes=[ms.Complex(each, name=f"C{n}") for n, each in enumerate(groups)]
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, f"found{suffix}")
+        found.export(path)
+        assert [each.members for each in ms.read_complexes(path)] == groups
+        assert not re.search(r"(?m)(^|\t)=", path.read_text())

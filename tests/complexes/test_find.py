@@ -134,3 +134,15 @@ def test_a_level_of_isimb_beats_the_baselines_on_the_mips_hierarchy(ppi, network
 @pytest.mark.parametrize("method", FINDERS)
 def test_every_finder_passes_the_conformance_checks(method):
     ms.testing.check_finder(method)
+
+
+def test_a_finders_repeats_count_once():
+    @attrs.frozen
+    class Twice:
+        name = "twice"
+        abilities = ms.Abilities()
+
+        def __call__(self, network, rng):
+            return [network.nodes, network.nodes[::-1]]
+
+    assert len(ms.find_complexes([("a", "b"), ("b", "c")], Twice)) == 1

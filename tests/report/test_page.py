@@ -91,6 +91,6 @@ def test_a_saved_result_gives_the_same_report(tmp_path):
 def test_refusals_write_nothing(tmp_path):
     with pytest.raises(ms.MultiscaleError, match="no report on a Sweep"):
         read(awkward_names().sweep, tmp_path)
-    with pytest.raises(ms.MultiscaleError, match=r"ends in \.html"):
+    with pytest.raises(ms.MultiscaleError, match=r"one of \.html"):
         ms.write_report(awkward_names(), tmp_path / "report.pdf")
     assert not list(tmp_path.iterdir())

@@ -146,3 +146,19 @@ def test_real_networks_get_levels_near_their_known_labels(data):
         assert len(levels) <= 4
         best.append(max(ms.score(level, truth) for level in levels))
     assert np.mean(best) >= 0.76
+
+
+def test_the_table_says_when_a_level_is_not_the_detectors_own():
+    network = ms.datasets.karate().network
+    for method in ("rb", "cpm"):
+        result = ms.detect(network, method)
+        for number, level in enumerate(result.levels, 1):
+            is_own = level.partition in result.sweep.partitions[slice(*level.span)]
+            assert (f"Level {number} was sharpened" in str(result)) != is_own
+    assert "was sharpened" in str(result)
+
+
+def test_a_scale_that_the_user_chose_gives_the_detectors_own_partition():
+    result = ms.detect(ms.datasets.karate().network, scales=[1])
+    assert [level.partition for level in result.levels] == [*result.sweep.partitions]
+    assert result.levels[0].reason == "significant"

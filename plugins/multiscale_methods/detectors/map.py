@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 import attrs
 
 import multiscale as ms
+from multiscale_methods.detectors.stability import DIRECTED_WALK_BYTES, WALK_BYTES
 
 if TYPE_CHECKING:
     from multiscale.contracts import Prepared
@@ -37,7 +38,8 @@ class Map:
 
     def memory(self, network: ms.Network) -> tuple[int, int]:
         if self.form == "exact":
-            return (205 if network.directed else 42) * network.n_nodes**2, 160 * network.n_nodes**2
+            shared = DIRECTED_WALK_BYTES if network.directed else WALK_BYTES
+            return shared * network.n_nodes**2, 160 * network.n_nodes**2
         return (
             150 * network.n_edges + 300 * network.n_nodes,
             200 * network.n_edges + 900 * network.n_nodes,

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from multiscale.optimize import Objective
 
 Optimizer = Literal["native", "leidenalg"]
+OPTIMIZER_HELP = "The Leiden implementation; leidenalg is the slower reference."
 
 
 @attrs.frozen
@@ -42,9 +43,7 @@ class Potts:
 
     axis: ClassVar[ms.Axis] = ms.Axis.shrinking("gamma", bounds=(1e-300, 1e300))
 
-    optimizer: Optimizer = ms.option(
-        default="native", help="The Leiden implementation; leidenalg is the slower reference."
-    )
+    optimizer: Optimizer = ms.option(default="native", help=OPTIMIZER_HELP)
 
     @property
     def abilities(self) -> ms.Abilities:

@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 import attrs
 
 import multiscale as ms
-from multiscale_methods.detectors.potts import Optimizer
+from multiscale_methods.detectors.potts import OPTIMIZER_HELP, Optimizer
 
 if TYPE_CHECKING:
     from multiscale.contracts import Prepared
 
 Form = Literal["normalized", "combinatorial", "linearized", "directed"]
+# The bytes that preparing a walk takes for each pair of nodes.
+WALK_BYTES, DIRECTED_WALK_BYTES = 42, 205
 
 
 @attrs.frozen
@@ -29,9 +31,7 @@ class Stability:
     form: Form = ms.option(
         default="normalized", help="The random walk. Only linearized suits large networks."
     )
-    optimizer: Optimizer = ms.option(
-        default="native", help="The Leiden implementation; leidenalg is the slower reference."
-    )
+    optimizer: Optimizer = ms.option(default="native", help=OPTIMIZER_HELP)
 
     @property
     def abilities(self) -> ms.Abilities:
@@ -53,7 +53,7 @@ class Stability:
 
     def memory(self, network: ms.Network) -> tuple[int, int]:
         entries = network.adjacency.nnz if self.form == "linearized" else network.n_nodes**2
-        shared = 205 if self.form == "directed" else 42
+        shared = DIRECTED_WALK_BYTES if self.form == "directed" else WALK_BYTES
         return shared * entries, (32 if self.optimizer == "native" else 200) * entries
 
     def operations(self, network: ms.Network) -> tuple[float, float]:
