@@ -9,7 +9,7 @@ from multiscale.errors import MultiscaleError
 from multiscale.io import complex_tables as tables
 from multiscale.io.complex_tables import MISSING, Reading, Row, Selection, collect, split_lists
 from multiscale.io.grid import Grid
-from multiscale.io.listings import are_titles, by_column, shape, to_columns
+from multiscale.io.listings import are_titles, by_column, has_uneven_columns, shape, to_columns
 from multiscale.io.numbers import is_number
 from multiscale.io.output import unguarded
 from multiscale.io.vocabulary import end_columns
@@ -28,6 +28,8 @@ def from_rows(grid: Grid, layout: str | None, selection: Selection) -> Reading:
     rows = [[unguarded(cell) for cell in row] for row in grid.rows()]
     if grid.separator == " ":
         rows = [[name for cell in row for name in cell.split("\xa0")] for row in rows]
+    if layout is None:
+        _refuse_marks(rows)
     if layout in (None, "table") and (table := _headed_table(grid, rows)):
         return tables.read(*table, selection)
     if selection != Selection():
@@ -42,7 +44,7 @@ def from_rows(grid: Grid, layout: str | None, selection: Selection) -> Reading:
         return _from_lines(rows)
     rows = _without_titles(rows)
     if layout is None:
-        _refuse_other_tables(rows)
+        _refuse_interactions(rows)
     if layout == "columns" or (layout is None and _looks_like_columns(rows)):
         return _from_columns(to_columns(rows))
     if layout == "gmt" or (layout is None and _looks_like_gmt(rows)):
@@ -64,7 +66,7 @@ def from_rows(grid: Grid, layout: str | None, selection: Selection) -> Reading:
 
 def _headed_table(grid: Grid, rows: list[Row]) -> tuple[Row, list[Row]] | None:
     for at, row in enumerate(rows[:MOST_TITLE_ROWS]):
-        if tables.is_header(row, rows[at + 1 :]):
+        if tables.is_header(row, rows[at + 1 :]) and not has_uneven_columns(rows[at:]):
             return row, rows[at + 1 :]
     # The Complex Portal's header starts with a #.
     for comment in grid.comments[-1:] if grid.separator.strip(" ") else ():
@@ -105,30 +107,27 @@ def _looks_like_columns(rows: list[Row]) -> bool:
     if by_column(rows):
         # A blank under a name may also be a merged cell, in a long table of two columns.
         return len(rows[0]) > 2 or all(len(column) > 1 for column in to_columns(rows))
+    top, below = rows[0], [cell for row in rows[1:] for cell in row]
     narrows = all(len(upper) >= len(lower) for upper, lower in pairwise(rows))
-    if not narrows or any(map(HEADING.fullmatch, rows[0])):
+    if not narrows or len(rows) < 3 or len(top) < 2 or any(map(HEADING.fullmatch, top)):
         return False
-    below = [cell for row in rows[1:] for cell in row]
-    is_titled = are_titles(rows[0], below) or all(map(NUMBERED.fullmatch, rows[0]))
+    is_numbered = all(map(NUMBERED.fullmatch, top)) and not any(map(NUMBERED.fullmatch, below))
     # Under the header of a long table, a column repeats the names of the complexes.
-    distinct = all(len({*column}) == len(column) for column in to_columns(rows))
-    return (
-        len(rows) > 2
-        and len(rows[0]) > 1
-        and is_titled
-        and distinct
-        and not any(map(NUMBERED.fullmatch, below))
-    )
+    repeats = any(len({*column}) < len(column) for column in to_columns(rows))
+    return (is_numbered or are_titles(top, below)) and not repeats
 
 
-def _refuse_other_tables(rows: list[Row]) -> None:
-    """Refuse a table of marks or of interactions, whose rows would pass for complexes."""
-    body = [cell for row in rows[1:] for cell in row[1:]]
-    if len(rows) > 2 and len(rows[0]) > 2 and {"1"} <= {*body} <= {"", "0", "1"}:
+def _refuse_marks(rows: list[Row]) -> None:
+    """Refuse a table of proteins by complexes, which could lie either way."""
+    marks = {cell for row in rows[1:] for cell in row[1:]}
+    if len(rows) > 2 and len(rows[0]) > 2 and {"1"} <= marks <= {"", "0", "1"}:
         raise MultiscaleError(
             'It is a table of 0 and 1. Give a row for each member under the header "complex", '
             '"protein", or one complex a line.'
         )
+
+
+def _refuse_interactions(rows: list[Row]) -> None:
     is_weighted = all(
         len(row) == 3 and is_number(row[2]) and not is_number(row[1]) for row in rows[1:]
     )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import zip_longest
+from itertools import pairwise
 
 
 def shape(name: str) -> str:
@@ -32,17 +32,30 @@ def are_titles(cells: Sequence[str], members: Iterable[str]) -> bool:
 
 def to_columns(rows: list[list[str]]) -> list[list[str]]:
     """Return the filled cells of each column."""
-    return [[cell for cell in column if cell] for column in zip_longest(*rows, fillvalue="")]
+    columns: list[list[str]] = [[] for _ in range(max(map(len, rows)))]
+    for row in rows:
+        for column, cell in zip(columns, row, strict=False):
+            if cell:
+                column.append(cell)
+    return columns
 
 
 def by_column(rows: list[list[str]]) -> list[list[str]] | None:
     """Return the columns if they list the groups: each runs from the top, and one ends early."""
-    if not all(rows[0]) or all(map(all, rows)) or max(map(len, rows)) > len(rows[0]):
-        return None
-    columns = to_columns(rows)
-    unbroken = all(
-        len(rows[row]) > at and rows[row][at]
-        for at, column in enumerate(columns)
-        for row in range(len(column))
+    return None if all(map(all, rows)) or not _hangs_from_top(rows) else to_columns(rows)
+
+
+def has_uneven_columns(rows: list[list[str]]) -> bool:
+    """Tell lists that hang from a top row, most ending early, from a table with a header."""
+    if len(rows[0]) < 3 or not _hangs_from_top(rows):
+        return False
+    return sum(1 < len(column) < len(rows) for column in to_columns(rows)) > len(rows[0]) / 2
+
+
+def _hangs_from_top(rows: list[list[str]]) -> bool:
+    """Tell whether every filled cell has a filled one above it."""
+    return all(rows[0]) and all(
+        len(upper) >= len(lower)
+        and all(above for above, cell in zip(upper, lower, strict=False) if cell)
+        for upper, lower in pairwise(rows)
     )
-    return columns if unbroken else None

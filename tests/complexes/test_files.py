@@ -7,6 +7,7 @@ from pathlib import Path
 
 import attrs
 import networkx as nx
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -108,6 +109,7 @@ def test_an_ambiguous_table_is_refused(tmp_path):
         ("complex\nx\ny\n", "Add a header"),
         ("Known yeast complexes\nA B C\nC D E F\n", "Add a header"),
         (FILES["cyc.txt"] * 2 + "Total\t14\n", "'Total 14' does not have the 3 cells"),
+        ("protein,a complex,b complex\nA,1,0\nB,1,0\nC,1,1\n", "table of 0 and 1"),
         ("orf,x,y\nA,1,0\nB,1,0\nC,1,1\n", "table of 0 and 1"),
         ("A B 0.9\nB C 0.4\nA C 0.7\n", "lists interactions"),
         ("source,target\nA,B\nB,C\n", "lists interactions"),
@@ -247,3 +249,10 @@ def test_exports_read_back_whatever_they_resemble(suffix, groups):
         found.export(path)
         assert [each.members for each in ms.read_complexes(path)] == groups
         assert not re.search(r"(?m)(^|\t)=", path.read_text())
+
+
+@pytest.mark.parametrize("order", [list, lambda known: sorted(known, key=len, reverse=True)])
+def test_a_real_reference_saved_with_a_column_for_each_complex(tmp_path, data, order):
+    known = order(ms.read_complexes(data / "ppi/complexes_CYC.txt"))
+    frame = pd.concat([pd.Series(list(each), name=each.name) for each in known], axis=1)
+    assert read(tmp_path, "wide.csv", frame.to_csv(index=False)) == [{*each} for each in known]
