@@ -200,7 +200,9 @@ def _confirm_by_content(sample: Sample, free: list[int]) -> tuple[int, int]:
             raise _other_nodes(sample, min({0, 1} - {*free[:2]}))
         return 0, 1
     for index, cells in zip(free[:2], columns, strict=False):
-        if len(cells) > 2 and all(map(FRACTION.fullmatch, cells)) and not _overlap(*columns[:2]):
+        is_weight = sample.names and best_weight([sample.names[index]]) == 0 and _is_numeric(cells)
+        are_fractions = len(cells) > 2 and all(map(FRACTION.fullmatch, cells))
+        if (is_weight or are_fractions) and not _overlap(*columns[:2]):
             raise MultiscaleError(
                 f"Column {sample.title(index)} holds measurements, not nodes. Give a table of "
                 "edges or a square matrix. If it is one of edges, name their ends with source "

@@ -69,6 +69,10 @@ def read(header: Row, rows: list[Row], selection: Selection) -> Reading:
         complexes = [_measured(*pair, header) for pair in zip(complexes, filled, strict=True)]
     else:
         keys = [folded(row[(ids or labels)[0]]) for row in rows]
+        if rows and not keys[0]:
+            raise MultiscaleError(
+                f"The first row has no {header[(ids or labels)[0]]!r}. Fill it in."
+            )
         complexes, skipped = collect(_grouped(keys, names, members))
     return complexes, notes + skipped
 

@@ -110,6 +110,7 @@ def test_an_ambiguous_table_is_refused(tmp_path):
         ("Known yeast complexes\nA B C\nC D E F\n", "Add a header"),
         (FILES["cyc.txt"] * 2 + "Total\t14\n", "'Total 14' does not have the 3 cells"),
         ("protein,a complex,b complex\nA,1,0\nB,1,0\nC,1,1\n", "table of 0 and 1"),
+        ("complex,protein\n,A\n,B\n", "first row has no 'complex'"),
         ("orf,x,y\nA,1,0\nB,1,0\nC,1,1\n", "table of 0 and 1"),
         ("A B 0.9\nB C 0.4\nA C 0.7\n", "lists interactions"),
         ("source,target\nA,B\nB,C\n", "lists interactions"),
