@@ -23,8 +23,6 @@ FIRST_THRESHOLD, LATER_THRESHOLD = 0.01, 0.05
 FRINGE_RATIO, FRINGE_TOLERANCE = 3, 0.33
 # Rewiring among this few communities is too constrained to show that a merger is real.
 FEW_COMMUNITIES = 5
-# A plateau is ragged if it is weaker than the first, and no partition in it lasts for the second.
-RAGGED_STRENGTH, RAGGED_WIDTH = 1.0, 0.5
 # Sharpening that ends at a lower ARI than this has left the plateau, and is undone. The bar is
 # higher where it multiplied the communities, as it does in networks with geometry.
 LEAST_LIKENESS, LEAST_LIKENESS_SPLITTING, SPLITTING = 0.45, 0.7, 1.5
@@ -118,7 +116,7 @@ def default_rule(
     is_own = sweep.method != IMPORTED and len(sweep) >= FEW_SCALES
     if is_own and sweep.network is not None and not sweep.network.signed:
         for trial in sorted(hierarchy.accepted, key=lambda each: -each.plateau.centre):
-            if trial.plateau.strength < RAGGED_STRENGTH and trial.plateau.steady < RAGGED_WIDTH:
+            if trial.plateau.ragged:
                 _sharpen(sweep, sweep.network, trial, hierarchy.neighbours(trial)[1], seed)
 
     # A level accepted early may owe its significance to one that was accepted later.

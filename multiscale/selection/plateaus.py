@@ -5,7 +5,6 @@ from collections.abc import Callable
 import attrs
 import numpy as np
 
-from multiscale.model.arrays import Floats
 from multiscale.model.result import Candidate
 from multiscale.model.sweep_data import SweepData
 from multiscale.selection.candidates import describe, is_testable, triviality, width
@@ -20,6 +19,8 @@ FEW_SCALES = 12
 LEAST_AGREEMENT = 0.6
 # How fast the logarithm of the number of communities may fall along an unstretched axis.
 FASTEST_PACE = 1.0
+# A plateau is ragged if it is weaker than the first, and no partition in it lasts for the second.
+RAGGED_STRENGTH, RAGGED_WIDTH = 1.0, 0.5
 
 
 @attrs.frozen
@@ -27,19 +28,20 @@ class Plateau:
     """A candidate, with what is needed to rank it.
 
     `strength` is its persistence, with each scale counted less the further its partition is from
-    the one at `centre`. `steady` is the width over which that very partition holds. Both are on
-    the axis as `_cells` stretches it.
+    the one at `centre`, on the stretched axis. Whether it is `ragged` is judged on the detector's
+    own, since stretching makes a passing stage between two levels look firm.
     """
 
     candidate: Candidate
     centre: int
     strength: float
-    steady: float
+    ragged: bool
 
 
 def find_plateaus(sweep: SweepData, distances: Distances) -> list[Plateau]:
     """Divide the sweep into plateaus, strongest first, each around its most central partition."""
-    cells = _cells(sweep)
+    cells = np.array([width(sweep.positions, range(i, i + 1)) for i in range(len(sweep))])
+    stretch = _stretch(sweep, cells.sum())
     taken = np.zeros(len(sweep), bool)
 
     def measure(centre: int) -> tuple[range, float]:
@@ -61,7 +63,9 @@ def find_plateaus(sweep: SweepData, distances: Distances) -> list[Plateau]:
         if len(run) > 1 or (len(sweep) < FEW_SCALES and is_testable(sweep)):
             middle = distances.medoid(run)
             steady = float(cells[run] @ (distances.between([middle], run)[0] == 0))
-            plateaus.append(Plateau(describe(sweep, run, middle), middle, strength, steady))
+            ragged = strength < RAGGED_STRENGTH and steady < RAGGED_WIDTH
+            candidate = describe(sweep, run, middle)
+            plateaus.append(Plateau(candidate, middle, strength * stretch, ragged))
     return sorted(plateaus, key=lambda plateau: -plateau.strength)
 
 
@@ -87,16 +91,15 @@ def objection(sweep: SweepData, plateau: Plateau) -> str | None:
     return None
 
 
-def _cells(sweep: SweepData) -> Floats:
-    """Return the width that each scale stands for.
+def _stretch(sweep: SweepData, length: float) -> float:
+    """Return the factor that brings an axis of this length to the usual pace.
 
-    Some detectors, like the map equation, go from fine to coarse in a short stretch of their
-    axis, so all their plateaus are narrow. Such an axis is stretched to the usual pace.
+    Some detectors, like the map equation, go from fine to coarse in a short part of their axis,
+    so all their plateaus are narrow.
     """
-    cells = np.array([width(sweep.positions, range(i, i + 1)) for i in range(len(sweep))])
     counts = sweep.n_communities
-    usual = np.log(counts.max() / counts.min()) / FASTEST_PACE
-    return cells * usual / cells.sum() if usual > cells.sum() > 0 else cells
+    usual = float(np.log(counts.max() / counts.min())) / FASTEST_PACE
+    return usual / length if usual > length > 0 else 1.0
 
 
 def _run_around(centre: int, n_scales: int, belongs: Callable[[int], bool]) -> range:

@@ -162,3 +162,12 @@ def test_a_scale_that_the_user_chose_gives_the_detectors_own_partition():
     result = ms.detect(ms.datasets.karate().network, scales=[1])
     assert [level.partition for level in result.levels] == [*result.sweep.partitions]
     assert result.levels[0].reason == "significant"
+
+
+@pytest.mark.parametrize("seed", [3, 4])
+def test_a_passing_stage_of_the_map_equation_is_not_taken_for_the_level(seed):
+    sizes = {"degree": (10, 30), "fine_size": (15, 25), "coarse_size": (70, 130)}
+    network, truth = ms.datasets.nested_lfr(
+        400, **sizes, fine_mixing=0.36, coarse_mixing=0.19, seed=seed
+    )
+    assert ms.score_levels(ms.detect(network, "map"), list(truth)).f1 == 1
