@@ -12,6 +12,7 @@ Block: TypeAlias = list[tuple[str, Any]]
 
 TOKEN = re.compile(r'#.*|"[^"]*"|[][]|[^\s"\[\]]+|"')
 KEY = re.compile(r"[^\W\d][\w.]*")
+INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
 ENTITY = re.compile(r"&(#\d{1,7}|#x[\da-fA-F]{1,6}|\w+);")
 
 
@@ -63,7 +64,7 @@ def _value(key: str, token: str) -> Any:
         return ENTITY.sub(lambda entity: html.unescape(entity[0]), token[1:-1])
     if key in ("label", "name"):
         return token
-    if re.fullmatch(r"[-+]?[0-9]{1,18}", token):
+    if INTEGER.fullmatch(token):
         return int(token)
     try:
         return float(token)

@@ -90,7 +90,7 @@ def read_matrix_market(text: str, choices: Choices) -> Network:
             "such as 1.5 belongs. Correct it."
         )
     try:
-        matrix = sp.coo_array(mmread(io.BytesIO(text.strip().encode() + b"\n")))
+        matrix = sp.coo_array(mmread(io.BytesIO(text.strip().encode() + b"\n"), spmatrix=False))
     except (ValueError, OverflowError) as error:
         raise MultiscaleError(f"It is not valid Matrix Market: {error} Correct it.") from None
     if matrix.dtype.kind == "c":

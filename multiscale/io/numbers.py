@@ -14,6 +14,7 @@ from multiscale.io.grid import Grid, Texts, matches, to_numpy
 from multiscale.model.arrays import Floats, Integers
 
 NUMBER = re.compile(r"[-+−]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?")
+PLAIN = re.compile(r"[0-9]+(?:\.[0-9]*)?")
 MISSING = frozenset({"", "-", "?", "na", "n/a", "#n/a", "nan", "none", "null", "<na>"})
 BLANKS = "[ '’]"
 # For each decimal mark, the numbers that use it, with or without marks between thousands.
@@ -32,14 +33,15 @@ def is_number(cell: str) -> bool:
 
 def to_integer(cell: str, line: int, what: str) -> int:
     """Return a count or position, which has no sign."""
-    if not re.fullmatch(r"[0-9]{1,18}", cell):
+    if not (cell.isascii() and cell.isdigit() and len(cell) <= 18):
         raise MultiscaleError(f"Line {line} has {cell!r:.40} where {what} belongs. Correct it.")
     return int(cell)
 
 
 def to_weight(cell: str, line: int) -> float:
     """Return a weight from a format that prescribes the decimal point."""
-    if not math.isfinite(weight := _parse(cell, ".")) or "," in cell:
+    weight = float(cell) if PLAIN.fullmatch(cell) else _parse(cell, ".")
+    if not math.isfinite(weight) or "," in cell:
         raise _not_a_weight(cell, line)
     return weight
 

@@ -158,11 +158,14 @@ def _write_workbook(rows: list[list[Any]], path: Path) -> None:
     values = [[_sheet_value(value) for value in row] for row in rows]
     book = Workbook(write_only=True)
     sheet = book.create_sheet("multiscale")
+
+    def as_text(value: str) -> Any:
+        cell = WriteOnlyCell(sheet, value)
+        cell.data_type = "s"  # openpyxl takes "=1+1" for a formula
+        return cell
+
     for row in values:
-        cells = [WriteOnlyCell(sheet, value) for value in row]
-        for cell, value in zip(cells, row, strict=True):
-            if isinstance(value, str):
-                cell.data_type = "s"  # openpyxl takes "=1+1" for a formula
+        cells = [as_text(value) if isinstance(value, str) else value for value in row]
         sheet.append(cells)
     book.save(path)
 

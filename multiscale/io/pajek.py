@@ -14,6 +14,8 @@ from multiscale.io.numbers import to_integer, to_weight
 from multiscale.model.network import Network
 
 TOKEN = re.compile(r'"[^"]*"|\S+')
+# These start with a letter, and may stand in the weight's place.
+DRAWING_OPTION = re.compile(r'(?i)(?!nan?|inf)[a-z"]')
 EDGE_SECTIONS = ("*edges", "*arcs", "*edgeslist", "*arcslist", "*matrix", "*links")
 OTHER_SECTIONS = ("*network", "*vertices", "*partition", "*vector", "*cluster", "*permutation")
 
@@ -93,18 +95,12 @@ def _edges(section: Section, n: int, first: int, *, weighted: bool) -> list[tupl
         if len(entries) != n * n:
             raise MultiscaleError(f"The matrix at line {section.line} is not {n} by {n}. Mend it.")
         return [(*divmod(index, n), entry) for index, entry in enumerate(entries) if entry]
-    edges = []
+    edges, is_list = [], section.kind.endswith("list")
     for line, cells in section.rows:
-        is_list = section.kind.endswith("list")
-        tail, *heads = (_position(c, line, n, first) for c in (cells if is_list else cells[:2]))
+        tail, *heads = [_position(c, line, n, first) for c in (cells if is_list else cells[:2])]
         if not heads and not is_list:
             raise MultiscaleError(f"Line {line} lacks one of an edge's two nodes. Complete it.")
-        # Drawing options, which start with a letter, may stand in the weight's place.
-        has_weight = (
-            not is_list
-            and len(cells) > 2
-            and not re.fullmatch(r'(?i)(?!nan?|inf)[a-z"].*', cells[2])
-        )
+        has_weight = not is_list and len(cells) > 2 and not DRAWING_OPTION.match(cells[2])
         weight = to_weight(cells[2], line) if has_weight and weighted else 1.0
         edges += [(tail, head, weight) for head in heads]
     return edges
