@@ -106,7 +106,9 @@ class FinderComparison(Tabular):
                     methods.setdefault(note, []).append(row.method)
         n_scored = sum(row.scores is not None for row in self)
         return [
-            note if len({*names}) == n_scored else f"{', '.join(dict.fromkeys(names))}: {note}"
+            note
+            if len({*names}) == n_scored or note.startswith(names[0])
+            else f"{', '.join(dict.fromkeys(names))}: {note}"
             for note, names in methods.items()
         ]
 

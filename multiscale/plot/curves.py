@@ -130,7 +130,7 @@ def title_of(subject: ResultData | SweepData, label: str) -> str:
 
 
 def _shade(ax: Axes, swept: SweepData, levels: list[Level]) -> None:
-    limits = borders(swept.positions)
+    counts, limits = swept.n_communities, borders(swept.positions)
     for number, level in enumerate(levels):
         start, stop = limits[list(level.span)]
         ax.axvspan(
@@ -138,7 +138,14 @@ def _shade(ax: Axes, swept: SweepData, levels: list[Level]) -> None:
             label=None if number else "level",
         )  # fmt: skip
         # A level that was sharpened lies off the curve.
-        ax.plot((start + stop) / 2, level.n_communities, "o", color=style.BLUE, mec="white")
+        middle = (start + stop) / 2
+        on_curve = counts[np.searchsorted(limits[1:-1], middle)]
+        if level.partition not in swept.partitions[slice(*level.span)]:
+            label = None if "sharpened" in ax.get_legend_handles_labels()[1] else "sharpened"
+            ax.plot(
+                [middle] * 2, [on_curve, level.n_communities], ":", color=style.BLUE, label=label
+            )
+        ax.plot(middle, level.n_communities, "o", color=style.BLUE, mec="white")
         text = f"{level.n_communities:,}"
         narrow = (stop - start) / np.ptp(limits) < 0.018 * len(text)
         ax.text(

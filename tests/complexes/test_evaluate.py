@@ -172,3 +172,9 @@ def test_an_evaluators_options():
     strict = ms.method("recall_precision", min_jaccard=0.9)
     scores = ms.evaluate([set("ABC")], [set("ABCD")], evaluators=[strict])
     assert (len(scores), scores["total"]) == (5, 0)
+
+
+def test_a_comparisons_notes_name_their_finder_once():
+    edges = [("a", "b", 900), ("b", "c", 800), ("a", "c", 700)]
+    notes = ms.compare_finders(edges, [{"a", "b", "c"}], ["clusterone", "mcode"]).notes
+    assert [note.split()[:2] for note in notes] == [["clusterone:", "Weights"], ["mcode", "has"]]
