@@ -1,5 +1,6 @@
 """What the benchmarks share: networks, isolated measurement and Markdown tables."""
 
+import math
 import multiprocessing
 import os
 import time
@@ -70,16 +71,24 @@ class Measurement:
         return f"{self.seconds:.3g} s, {self.peak_bytes / 1e9:.2f} GB"
 
 
-def measure(prepare: Callable[..., Callable[[], Any]], *arguments: Any) -> Measurement:
+def measure(
+    prepare: Callable[..., Callable[[], Any]], *arguments: Any, limit: float = math.inf
+) -> Measurement:
     """Time the work that `prepare` returns, in a fresh process, and watch its peak memory.
 
     `prepare` imports, warms up and converts the input, none of which is timed. The memory is
-    that of the whole process and its children, libraries included.
+    that of the whole process and its children, libraries included. After `limit` seconds they are
+    killed, with a TimeoutError.
     """
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         process = psutil.Process(pool.submit(os.getpid).result())
         future, peak = pool.submit(_run, prepare, arguments), 0
+        deadline = time.perf_counter() + limit
         while wait([future], timeout=0.1).not_done:
+            if time.perf_counter() > deadline:
+                for member in [*process.children(recursive=True), process]:
+                    member.kill()
+                raise TimeoutError
             with suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
                 peak = max(peak, sum(member.memory_info().rss for member in family))

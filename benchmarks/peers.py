@@ -15,10 +15,15 @@ def race(name, network, method, peers, *, n_scales=60, tries=1):
     scales = ms.sweep(network, method, n_scales=n_scales, tries=1).scales
     own = measure(contestants.ours, method, network, scales, tries)
     prepared, ratios = method.prepare(network), {}
+    # NetworKit's ParallelLeiden sometimes never ends.
+    title, limit = f"{name}, {network.n_nodes:,} nodes", 30 + 300 * own.seconds
     for peer, contestant in peers.items():
-        other = measure(*contestant, network, scales, tries)
+        try:
+            other = measure(*contestant, network, scales, tries, limit=limit)
+        except TimeoutError:
+            print_row(title, f"{n_scales} × {tries}", own, peer, f"over {limit:.0f} s", "", "")
+            continue
         ratios[peer] = other.seconds / own.seconds
-        title = f"{name}, {network.n_nodes:,} nodes"
         quality = _quality(prepared, scales, own.answer, other.answer)
         print_row(title, f"{n_scales} × {tries}", own, peer, other, f"{ratios[peer]:.1f}×", quality)
     return ratios
