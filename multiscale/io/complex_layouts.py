@@ -85,9 +85,11 @@ def _from_gmt(rows: list[Row]) -> Reading:
 
 def _lacks_descriptions(rows: list[Row]) -> bool:
     """Tell whether GMT's second field holds genes: unrelated names, spelled as the members are."""
-    seconds = [row[1] for row in rows if len(row) > 1 and row[1] != row[0]]
-    shapes = {shape(cell) for row in rows for cell in row[2:]}
-    genes = [cell for cell in seconds if cell.isupper() and shape(cell) in shapes]
+    seconds = [row[1] for row in rows if len(row) > 1 and row[1] != row[0] and row[1].isupper()]
+    if not seconds:
+        return False
+    shapes = {*map(shape, {cell for row in rows for cell in row[2:]})}
+    genes = [cell for cell in seconds if shape(cell) in shapes]
     stems = {re.sub(r"\d", "", gene) for gene in genes}
     return len(stems) > 1 and len(genes) > 0.9 * len(rows)
 

@@ -24,10 +24,10 @@ def are_titles(cells: Sequence[str], members: Iterable[str]) -> bool:
     names = {*members}
     if not names or len(cells) < 2 or not names.isdisjoint(cells):
         return False
-    shapes = {*map(shape, names)}
     # Genes come in many shapes, but all in capitals or with digits.
-    odd = [cell for cell in cells if shape(cell) not in shapes and re.search(r"[a-z]{2}|\s", cell)]
-    return len(odd) > len(cells) / 2
+    worded = [cell for cell in cells if re.search(r"[a-z]{2}|\s", cell)]
+    shapes = {*map(shape, names)} if worded else set()
+    return sum(shape(cell) not in shapes for cell in worded) > len(cells) / 2
 
 
 def to_columns(rows: list[list[str]]) -> list[list[str]]:
