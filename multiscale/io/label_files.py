@@ -68,7 +68,7 @@ def _is_one_label_a_line(grid: Grid) -> bool:
 def _has_labels_of_several_words(grid: Grid) -> bool:
     """Tell lines such as "m0 Mr Hi" and "m8 Officer" from a table."""
     body = grid[1:]
-    is_ragged = len(body) > 1 and 2 <= body.widths.min() < body.widths.max()
+    is_ragged = len(body) > 1 and bool(2 <= body.widths.min() < body.widths.max())
     return is_ragged and not _is_sets(grid) and not all(map(is_number, body.column(1)))
 
 
