@@ -7,7 +7,6 @@ import attrs
 
 from multiscale.api.importing import Sweep
 from multiscale.api.tables import Table, Tabular, cell
-from multiscale.errors import MultiscaleError
 from multiscale.model.network import counted
 from multiscale.model.result import Candidate, ResultData
 
@@ -76,11 +75,10 @@ class Result(Tabular, ResultData):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write everything to one file that `multiscale.load` opens; ``.msr`` by convention."""
-        from multiscale.io.output import TABLE_SUFFIXES
+        from multiscale.io.output import check_saved_path
         from multiscale.io.saved import save_result
 
-        if os.fspath(path).lower().endswith(TABLE_SUFFIXES):
-            raise MultiscaleError(f"`save` writes no table. For {path}, use `export` (-o).")
+        check_saved_path(path)
         save_result(self, path)
 
     def export(self, path: str | os.PathLike[str]) -> None:

@@ -54,6 +54,10 @@ class Presenting:
             from multiscale.io.output import REPORT_SUFFIXES
 
             check_suffixes(self.output, (*SUFFIXES, *REPORT_SUFFIXES, SAVED))
+        if self.save is not None:
+            from multiscale.io.output import check_saved_path
+
+            check_saved_path(self.save)
         pictures.check()
         check_files([*self._paths(pictures), checkpoint], [*inputs, *(self.truth or ())])
 

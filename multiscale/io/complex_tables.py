@@ -8,7 +8,7 @@ from typing import Any
 import attrs
 
 from multiscale.errors import MultiscaleError, unknown
-from multiscale.io.text import FAILED_CELLS
+from multiscale.io.text import FAILED_CELL
 from multiscale.io.vocabulary import words
 from multiscale.model.complex import Complex
 from multiscale.model.network import counted
@@ -82,7 +82,7 @@ def collect(named: Iterable[tuple[str, Row]]) -> Reading:
     found, empty = [], 0
     for name, cells in named:
         for cell in cells:
-            if cell in FAILED_CELLS:
+            if re.match(FAILED_CELL, cell):
                 raise MultiscaleError(f"A member is the spreadsheet error {cell}. Mend that cell.")
         if any(cells):
             found.append(Complex(filter(None, cells), name=name))

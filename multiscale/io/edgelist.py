@@ -12,7 +12,7 @@ from multiscale.io.grid import Grid, matches
 from multiscale.io.header import Table, find_table
 from multiscale.io.names import encode_names, number_names
 from multiscale.io.numbers import read_weights
-from multiscale.io.text import FAILED_CELLS, first_lines
+from multiscale.io.text import FAILED_CELL, first_lines
 from multiscale.io.vocabulary import best_weight, direction_column, end_columns, is_biogrid
 from multiscale.model.arrays import Flags, Integers
 from multiscale.model.network import Network, counted
@@ -79,7 +79,8 @@ def read_mitab(grid: Grid, choices: Choices) -> Network:
 def read_ends(rows: Grid, ends: tuple[int, int]) -> tuple[list[str], Integers, Integers]:
     """Return the names in two columns in order of appearance, and each row's two positions."""
     nodes, codes = encode_names(rows.columns(ends))
-    for name in sorted({"", *FAILED_CELLS}.intersection(nodes)):
+    failed = [name for name in nodes if "#" in name and re.match(FAILED_CELL, name)]
+    for name in [""] if "" in nodes else failed:
         line = rows.lines[np.argmax(codes == nodes.index(name)) // 2]
         fault = f"has the spreadsheet error {name} for" if name else "lacks"
         raise MultiscaleError(

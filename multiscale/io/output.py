@@ -71,6 +71,12 @@ def output_suffix(path: PathLike, suffixes: Collection[str]) -> str:
     return suffix
 
 
+def check_saved_path(path: PathLike) -> None:
+    """Refuse to save a whole result under the name of a table."""
+    if Path(path).suffix.lower() in TABLE_SUFFIXES:
+        raise MultiscaleError(f"`save` writes no table. For {path}, use `export` (-o).")
+
+
 def write_table(frame: "pd.DataFrame", path: PathLike) -> None:
     """Write a table as xlsx or CSV by its suffix, or else as TSV. A named index comes first.
 

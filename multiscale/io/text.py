@@ -21,7 +21,7 @@ from multiscale.model.network import counted
 SAMPLE_LINES = 200
 COMMENT = r"^\s*(#|%|//|```)"
 # A spreadsheet's failed cells, which must pass neither for comments nor for names.
-FAILED_CELLS = ("#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!")
+FAILED_CELL = r"^#(N/A|NAME\?|[A-Z/0]+!)"
 QUOTED = re.compile(r'"[^"]*"')
 
 
@@ -105,8 +105,8 @@ def _find_comments(text: str, lines: Texts) -> Flags:
     if not any(mark in text for mark in ("#", "%", "//", "```")):
         return np.zeros(len(lines), bool)
     comments = matches(lines, COMMENT)
-    marked, failed = np.flatnonzero(comments), f"^({'|'.join(map(re.escape, FAILED_CELLS))})"
-    comments[marked] = ~matches(take(lines, marked), failed)
+    marked = np.flatnonzero(comments)
+    comments[marked] = ~matches(take(lines, marked), FAILED_CELL)
     # Where the second name of a row is a hashtag, the first can be one too.
     if text.count("#") > len(marked) and matches(lines, r'^#?[^#\s,;]+[\s,;]+"?#\pL').any():
         comments[marked] &= ~matches(take(lines, marked), r"^#[\pL\d_]")

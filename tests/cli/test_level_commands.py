@@ -168,3 +168,7 @@ def test_it_says_how_the_truth_was_read(run):
 
 def test_a_resolution_is_pointed_to_scales(run):
     assert "--scales" in run("detect karate.txt --resolution 1", status=1).err
+
+
+def test_saving_as_a_table_is_refused_before_the_network_is_read(run):
+    assert "writes no table" in run("detect absent.txt --save levels.csv", status=1).err

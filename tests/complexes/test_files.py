@@ -115,6 +115,7 @@ def test_an_ambiguous_table_is_refused(tmp_path):
         ("A B 0.9\nB C 0.4\nA C 0.7\n", "lists interactions"),
         ("source,target\nA,B\nB,C\n", "lists interactions"),
         ("A B\nA C\nD E\nD F\nG H\n", "not clear which column"),
+        ("A,B,C\n#CALC!,E,F\n", "spreadsheet error #CALC!"),
         ("A,B,C\nD,#N/A,F\n", "spreadsheet error #N/A"),
     ],
 )
