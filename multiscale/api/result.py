@@ -65,12 +65,11 @@ class Result(Tabular, ResultData):
         return Table(["level", *columns], numbered, above, below)
 
     def _sharpenings(self) -> list[str]:
-        own = dict(zip(self.sweep.scales.tolist(), self.sweep.partitions, strict=True))
         return [
-            f"Level {number} was sharpened from the {own[level.scale].n_communities:,} communities "
+            f"Level {number} was sharpened from the {own.n_communities:,} communities "
             f"that {self.sweep.method} finds at that {self.sweep.parameter}."
             for number, level in enumerate(self.levels, 1)
-            if level.partition != own[level.scale]
+            if level.partition != (own := self.sweep.partition_at(level.scale))
         ]
 
     def save(self, path: str | os.PathLike[str]) -> None:

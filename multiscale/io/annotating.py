@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from multiscale.errors import MultiscaleError
-from multiscale.io.matching import find_rows
+from multiscale.io.matching import are_positions, find_rows
 from multiscale.model.result import ResultData
 
 
@@ -22,9 +22,7 @@ def annotate(result: ResultData, adata: Any, *, key: str = "multiscale") -> None
         raise MultiscaleError("Cell names repeat. Call adata.obs_names_make_unique() first.")
     cells = adata.obs_names.tolist()
     # A bare matrix, such as obsp["connectivities"], numbers its nodes in the cells' order.
-    is_positional = tuple(result.nodes) == tuple(range(len(cells))) and not any(
-        map(str.isdigit, cells)
-    )
+    is_positional = are_positions(result.nodes, cells)
     rows = np.arange(len(cells)) if is_positional else find_rows(result.nodes, cells)
     ours = re.compile(rf"{re.escape(key)}_((level|confidence)_\d+|component)")
     obs = adata.obs.drop(columns=[name for name in adata.obs if ours.fullmatch(str(name))])

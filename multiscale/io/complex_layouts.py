@@ -106,9 +106,9 @@ def _from_columns(columns: list[Row]) -> Reading:
 
 def _looks_like_columns(rows: list[Row]) -> bool:
     """Tell a complex in each column: by a short one's gap, or by titles along the top."""
-    if by_column(rows):
+    if columns := by_column(rows):
         # A blank under a name may also be a merged cell, in a long table of two columns.
-        return len(rows[0]) > 2 or all(len(column) > 1 for column in to_columns(rows))
+        return len(rows[0]) > 2 or all(len(column) > 1 for column in columns)
     top, below = rows[0], [cell for row in rows[1:] for cell in row]
     narrows = all(len(upper) >= len(lower) for upper, lower in pairwise(rows))
     if not narrows or len(rows) < 3 or len(top) < 2 or any(map(HEADING.fullmatch, top)):
@@ -207,10 +207,11 @@ def _header_of_columns(columns: list[Sequence[str]]) -> Row | None:
         return None
     group = min(labels or range(len(columns)), key=counts.__getitem__)
     member = max((at for at in range(len(columns)) if at != group), key=counts.__getitem__)
-    # Names of one kind in both columns, in small groups, may as well be dimers.
-    alike = {*map(shape, columns[group])} <= {*map(shape, columns[member])}
-    if not labels and counts[group] > (0.4 if alike else 0.7) * counts[member]:
-        raise _needs_header()
+    if not labels:
+        # Names of one kind in both columns, in small groups, may as well be dimers.
+        alike = {*map(shape, columns[group])} <= {*map(shape, columns[member])}
+        if counts[group] > (0.4 if alike else 0.7) * counts[member]:
+            raise _needs_header()
     header = [""] * len(columns)
     header[group], header[member] = "complex name", "protein"
     return header

@@ -9,7 +9,7 @@ import attrs
 import numpy as np
 
 from multiscale.errors import MultiscaleError
-from multiscale.io.matching import find_rows, first_number
+from multiscale.io.matching import are_positions, find_rows, first_number
 from multiscale.io.objects import is_a, plain_values
 from multiscale.io.scale_names import scales_of
 from multiscale.io.vocabulary import names_labels, names_nodes
@@ -54,8 +54,7 @@ class LabelTable:
         """Return each node's row, or -1."""
         n, n_rows = len(nodes), len(self.columns[0])
         # pandas numbers rows that have no names.
-        is_numbered = self.nodes == tuple(range(n)) and not any(str(x).isdigit() for x in nodes)
-        if self.nodes is not None and not is_numbered:
+        if self.nodes is not None and not are_positions(self.nodes, nodes):
             others = [(self.nodes, attributes.get("id")), (self.index, nodes)]
             return _first_match((self.nodes, nodes), others)
         if n_rows != n:

@@ -34,6 +34,11 @@ def find_rows(names: Sequence[Hashable], nodes: Sequence[Hashable]) -> Integers:
     return rows
 
 
+def are_positions(names: Sequence[Hashable], nodes: Sequence[Hashable]) -> bool:
+    """Tell whether the names only count off nodes that have no numbers of their own."""
+    return tuple(names) == tuple(range(len(nodes))) and not any(str(x).isdigit() for x in nodes)
+
+
 def first_number(names: Sequence[Hashable]) -> int | None:
     """Return 0 or 1 if the names are all the numbers from there up, in any order."""
     texts = {str(name) for name in names}

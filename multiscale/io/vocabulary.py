@@ -40,7 +40,10 @@ LABELS = _set(
     "label labels community communities cluster clusters clustering group module class level "
     "partition truth membership leiden louvain res resolution gamma scale"
 )
-ORDINALS = {("one", "two"), *map(tuple, ["12", "01", "ab", "xy", "uv", "ij", "st"])}
+ORDINALS = {
+    ("1", "2"), ("0", "1"), ("one", "two"),
+    ("a", "b"), ("x", "y"), ("u", "v"), ("i", "j"), ("s", "t"),
+}  # fmt: skip
 
 
 def words(name: str) -> list[str]:

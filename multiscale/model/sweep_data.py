@@ -73,6 +73,10 @@ class SweepData:
         """The number of communities at each scale."""
         return np.array([partition.n_communities for partition in self.partitions])
 
+    def partition_at(self, scale: float) -> Partition:
+        """Return the detector's own partition at one of `scales`, such as a level's."""
+        return self.partitions[int(np.flatnonzero(self.scales == scale)[0])]
+
     def nearest(self, *, n_communities: int) -> Partition:
         """Return the partition whose number of communities is closest to this one.
 

@@ -140,7 +140,7 @@ def _shade(ax: Axes, swept: SweepData, levels: list[Level]) -> None:
         # A level that was sharpened lies off the curve.
         middle = (start + stop) / 2
         on_curve = counts[np.searchsorted(limits[1:-1], middle)]
-        if level.partition not in swept.partitions[slice(*level.span)]:
+        if level.partition != swept.partition_at(level.scale):
             label = None if "sharpened" in ax.get_legend_handles_labels()[1] else "sharpened"
             ax.plot(
                 [middle] * 2, [on_curve, level.n_communities], ":", color=style.BLUE, label=label
@@ -149,7 +149,7 @@ def _shade(ax: Axes, swept: SweepData, levels: list[Level]) -> None:
         text = f"{level.n_communities:,}"
         narrow = (stop - start) / np.ptp(limits) < 0.018 * len(text)
         ax.text(
-            (start + stop) / 2, 0.98, text, transform=ax.get_xaxis_transform(), ha="center",
+            middle, 0.98, text, transform=ax.get_xaxis_transform(), ha="center",
             va="top", rotation=90 * narrow, color=style.BLUE, fontsize=9, fontweight="bold",
         )  # fmt: skip
 
