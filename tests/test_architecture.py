@@ -15,8 +15,9 @@ ROOT = Path(__file__).parents[1]
 LAYERS = [
     {"__main__"},
     {"cli", "testing", "datasets"},
-    {"api"},
     {"report"},
+    {"complexes"},
+    {"levels"},
     {"plot"},
     {"io"},
     {"engine", "selection"},
@@ -74,7 +75,7 @@ def part_of(module):
 
 def layer_of(module):
     # The facade loads the API's names, so only what stands above the API may use it.
-    part = "api" if module == "multiscale" else part_of(module)
+    part = "report" if module == "multiscale" else part_of(module)
     return next(number for number, layer in enumerate(LAYERS) if part in layer)
 
 

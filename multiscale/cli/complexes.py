@@ -62,7 +62,7 @@ class Scoring:
             return
         import pandas as pd
 
-        from multiscale.api.evaluation import MATCH_COLUMNS
+        from multiscale.complexes.evaluation import MATCH_COLUMNS
 
         rows = [
             ({} if method is None else {"method": method}) | match.to_dict()
@@ -109,7 +109,7 @@ def complexes(
     With several methods and a --reference, it prints a row of scores for each. A method's own
     options are flags too: `multiscale complexes -m mcode --help` lists them.
     """
-    from multiscale.io.complexes import SUFFIXES
+    from multiscale.io.groups.complexes import SUFFIXES
 
     methods = chosen_methods(method, "finder", "detector", flags=context.meta[FLAGS])
     evaluators, outputs = scoring.evaluators(), output or []

@@ -163,7 +163,7 @@ def report(
 
 
 def _sweep_in(file: str, **options: Any) -> Any:
-    from multiscale.io.saved import is_saved_result
+    from multiscale.io.results.saved import is_saved_result
 
     if suffix(file) != SAVED and not is_saved_result(file):
         return ms.Sweep.from_labels(file, **options)

@@ -50,8 +50,8 @@ class Presenting:
     ) -> None:
         """Refuse, before any work, an output that could not or must not be written."""
         if self.output:
-            from multiscale.io.export import SUFFIXES
             from multiscale.io.output import REPORT_SUFFIXES
+            from multiscale.io.results.export import SUFFIXES
 
             check_suffixes(self.output, (*SUFFIXES, *REPORT_SUFFIXES, SAVED))
         if self.save is not None:
@@ -106,8 +106,8 @@ def known_levels(
     """Return the levels in the files and attributes that --truth names, each by node name."""
     if not truth:
         return None
-    from multiscale.io.labels import align_truth, named_truth
-    from multiscale.io.matching import first_number
+    from multiscale.io.groups.labels import align_truth, named_truth
+    from multiscale.io.groups.matching import first_number
     from multiscale.model.network import counted
 
     attributes = {} if network is None else network.attributes
@@ -131,7 +131,7 @@ def known_levels(
 
 def _fit(result: "ms.Result", truth: list[Any]) -> dict[str, Any]:
     """Return each level's agreement with the nearest known one, and the score of them all."""
-    from multiscale.io.labels import align_truth
+    from multiscale.io.groups.labels import align_truth
 
     rows = ms.Comparison.of_one(result, align_truth(truth, result.nodes, {})).records()
     levels = [{key: row[key] for key in AGAINST_TRUTH} for row in rows if row["level"]]
@@ -139,8 +139,8 @@ def _fit(result: "ms.Result", truth: list[Any]) -> dict[str, Any]:
 
 
 def _fit_as_text(fit: dict[str, Any]) -> str:
-    from multiscale.api.scoring import MATCH
-    from multiscale.api.tables import Table
+    from multiscale.levels.scoring import MATCH
+    from multiscale.model.tables import Table
 
     whole = "Against the truth: level precision {precision:.3g}, recall {recall:.3g}, F1 {f1:.3g}"
     rows = [row.values() for row in fit["levels"]]

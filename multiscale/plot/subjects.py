@@ -41,7 +41,7 @@ class Known:
         """Match a truth, in any form that users give it, to the nodes of a sweep."""
         if truth is None or isinstance(truth, Known):
             return truth or cls()
-        from multiscale.io.labels import align_truth
+        from multiscale.io.groups.labels import align_truth
 
         attributes = sweep.network.attributes if sweep.network else {}
         return cls(align_truth(truth, sweep.nodes, attributes))

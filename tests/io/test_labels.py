@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 import multiscale as ms
-from multiscale.io.labels import align_truth
-from multiscale.io.sweep_tables import sweep_table
+from multiscale.io.groups.labels import align_truth
+from multiscale.io.groups.sweep_tables import sweep_table
 
 NODES = ("a", "b", "c", "d")
 HALVES, UNEVEN = [0, 0, 1, 1], [0, 1, 1, 1]

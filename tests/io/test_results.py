@@ -16,10 +16,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import multiscale as ms
-from multiscale.io.annotating import annotate
-from multiscale.io.export import export_result, result_to_json
 from multiscale.io.output import atomic, check_outputs
-from multiscale.io.saved import is_saved_result, load_result, save_result
+from multiscale.io.results.annotating import annotate
+from multiscale.io.results.export import export_result, result_to_json
+from multiscale.io.results.saved import is_saved_result, load_result, save_result
 from multiscale.model.result import ResultData
 from multiscale.model.sweep_data import SweepData
 

@@ -1,1 +1,0 @@
-"""The public functions, which join the edges to the engine and the selector."""

@@ -1,0 +1,1 @@
+"""Complexes: finding, evaluating and comparing them."""

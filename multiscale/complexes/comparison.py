@@ -1,0 +1,202 @@
+"""Several complex finders on one network, against one reference."""
+
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+import attrs
+
+from multiscale.complexes.collection import Complexes, as_complexes
+from multiscale.complexes.evaluation import Evaluation, score
+from multiscale.complexes.finding import find_complexes, finder_or_detector
+from multiscale.complexes.reference import Coverage, Reference
+from multiscale.engine.settings import checked_seed, worker_count
+from multiscale.errors import MultiscaleError
+from multiscale.io.networks.graphs import as_network
+from multiscale.levels.detection import detect
+from multiscale.model.network import Network
+from multiscale.model.tables import Table, Tabular
+from multiscale.options import label_of
+from multiscale.registry import kind_of, one_or_many, plugins
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+PRINTED = ("recall_c", "precision_c", "recall_p", "precision_p", "total", "composite")
+
+
+@attrs.frozen(kw_only=True)
+class FinderRow:
+    """What one finder, or one level of a detector, predicted and scored.
+
+    Attributes
+    ----------
+    method
+        The method's name, with its changed options and the level.
+    found, scores
+        The predictions and their evaluation; None if the method gave none.
+    seconds
+        How long the method ran. A detector's levels share one run.
+    problem
+        Why the method gave no predictions.
+    """
+
+    method: str
+    found: Complexes | None = None
+    scores: Evaluation | None = None
+    seconds: float = attrs.field(default=0.0, eq=False)
+    problem: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the row as plain JSON data."""
+        return {
+            "method": self.method,
+            "n_complexes": None if self.found is None else len(self.found),
+            **(self.scores or {}),
+            "seconds": self.seconds,
+            "problem": self.problem,
+        }
+
+
+@attrs.frozen(repr=False)
+class FinderComparison(Tabular):
+    """A row for each method, by position or by name.
+
+    Examples
+    --------
+    >>> triangle = [("a", "b"), ("b", "c"), ("a", "c")]
+    >>> compare_finders(triangle, [{"a", "b", "c"}], ["mcode"])["mcode"].scores["total"]
+    4.0
+    """
+
+    rows: tuple[FinderRow, ...]
+    coverage: Coverage
+
+    def __getitem__(self, key: int | str) -> FinderRow:
+        if isinstance(key, str):
+            return {row.method: row for row in self.rows}[key]
+        return self.rows[key]
+
+    def __iter__(self) -> Iterator[FinderRow]:
+        return iter(self.rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Return a row for each method, with every score."""
+        import pandas as pd
+
+        frame = pd.DataFrame([row.to_dict() for row in self]).set_index("method")
+        last = ["seconds", "problem"]
+        return frame[[*frame.columns.drop(last), *last]].astype({"n_complexes": "Int64"})
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the rows, the coverage and the notes as plain JSON data."""
+        rows = [row.to_dict() for row in self]
+        return {"rows": rows, "coverage": attrs.asdict(self.coverage), "notes": self.notes}
+
+    @property
+    def notes(self) -> list[str]:
+        """What the user should know, each thing once."""
+        methods: dict[str, list[str]] = {}
+        for row in self:
+            for part in (row.scores, row.found):
+                for note in () if part is None else part.notes:
+                    methods.setdefault(note, []).append(row.method)
+        n_scored = sum(row.scores is not None for row in self)
+        return [
+            note
+            if len({*names}) == n_scored or note.startswith(names[0])
+            else f"{', '.join(dict.fromkeys(names))}: {note}"
+            for note, names in methods.items()
+        ]
+
+    def table(self) -> Table:
+        """Return the table that the comparison prints as."""
+        records = [row.to_dict() for row in self]
+        scored = list(dict.fromkeys(key for row in self for key in row.scores or ()))
+        keys = [key for key in PRINTED if key in scored] or scored
+        return Table(
+            ["method", "complexes", *keys],
+            [
+                [record["method"], record["n_complexes"]]
+                + [f"{record[key]:.3f}" if key in record else None for key in keys]
+                for record in records
+            ],
+            above=[str(self.coverage)],
+            below=[f"{row.method} has no scores. {row.problem}" for row in self if row.problem]
+            + self.notes,
+        )
+
+
+def compare_finders(
+    graph: Any,
+    reference: Any,
+    methods: Iterable[Any] | None = None,
+    *,
+    evaluators: Sequence[Any] | None = None,
+    seed: int | None = 0,
+    weight: str | None = "auto",
+    directed: bool | None = None,
+    workers: int | None = None,
+) -> FinderComparison:
+    """Run several methods on one network, and score each against known complexes.
+
+    Parameters
+    ----------
+    graph
+        A network, a path, or anything else that `as_network` takes.
+    reference
+        The known complexes: a path, or sets of names.
+    methods
+        Finders and detectors, by name or from `method`. By default, every finder. A detector gets
+        a row for each of its levels. A method that refuses or fails gets a row that says why.
+    evaluators
+        As for `evaluate`.
+    seed, weight, directed, workers
+        As for `find_complexes`.
+
+    Examples
+    --------
+    >>> triangle = [("a", "b"), ("b", "c"), ("a", "c")]
+    >>> table = compare_finders(triangle, [{"a", "b", "c"}], ["persistent", "cfinder"])
+    >>> [(row.method, row.scores["total"]) for row in table]
+    [('persistent', 4.0), ('cfinder', 0.0)]
+    """
+    if methods is None:
+        methods = plugins().names("finder")
+    chosen = [finder_or_detector(spec, {}) for spec in one_or_many(methods)]
+    if not chosen:
+        raise MultiscaleError("`methods` is empty. Name a finder, or leave it out to run them all.")
+    seed, workers = checked_seed(seed), worker_count(workers)
+    network = as_network(graph, weight=weight, directed=directed)
+    known = Reference.within(as_complexes(reference), network.nodes)
+    rows = []
+    for method in chosen:
+        started = time.perf_counter()
+        try:
+            predictions = _predictions(method, network, seed, workers)
+        except Exception as error:
+            kind = "" if isinstance(error, MultiscaleError) else f"{type(error).__name__}: "
+            rows.append(FinderRow(method=label_of(method), problem=f"{kind}{error}"))
+            continue
+        seconds = time.perf_counter() - started
+        for label, found in predictions.items():
+            scores = score(found, known, evaluators)
+            rows.append(FinderRow(method=label, found=found, scores=scores, seconds=seconds))
+    return FinderComparison(tuple(rows), known.coverage)
+
+
+def _predictions(method: Any, network: Network, seed: int, workers: int) -> dict[str, Complexes]:
+    if kind_of(method) == "finder":
+        return {label_of(method): find_complexes(network, method, seed=seed)}
+    result = detect(network, method, seed=seed, workers=workers)
+    if not result.levels:
+        raise MultiscaleError("It found no significant level.")
+    return {
+        f"{label_of(method)} level {number}": as_complexes(
+            attrs.evolve(result, candidates=(level,))
+        )
+        for number, level in enumerate(result.levels, 1)
+    }

@@ -1,0 +1,1 @@
+"""Levels: detecting, importing, scoring and comparing them."""

@@ -1,0 +1,216 @@
+"""Several detectors side by side on one network."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+import attrs
+
+from multiscale.contracts import Detector
+from multiscale.engine.fitting import fit_network, linked_part
+from multiscale.engine.memory import workers_that_fit
+from multiscale.errors import MultiscaleError
+from multiscale.io.networks.graphs import as_network
+from multiscale.levels.detection import detect
+from multiscale.levels.result import Result
+from multiscale.levels.scoring import MATCH, LevelScore, match_levels, on_labelled
+from multiscale.model.arrays import Integers
+from multiscale.model.contingency import Contingency
+from multiscale.model.network import Network
+from multiscale.model.result import Level
+from multiscale.model.tables import Table, Tabular
+from multiscale.options import label_of
+from multiscale.registry import one_or_many, resolve
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+PAPER_METHODS = ("isimb", "stability", "map", "rb")
+TRUTH_METRICS = ("nmi", "ami", "ari")
+
+
+@attrs.frozen(repr=False, eq=False)
+class Comparison(Tabular):
+    """The levels of several detectors. Index it by a method's label for that `Result`.
+
+    Attributes
+    ----------
+    results
+        Each method's result by its label: its name, with any options that were set.
+    truth
+        The known levels, as labels in node order with −1 for a node that has none.
+    refusals
+        Why a method could not take the network, by its label.
+
+    Examples
+    --------
+    >>> import multiscale as ms
+    >>> comparison = compare(ms.datasets.h_network().network, ["rb", "cpm"])
+    >>> comparison.found_by(comparison["rb"].levels[0])
+    ['rb', 'cpm']
+    """
+
+    network: Network
+    results: Mapping[str, Result]
+    truth: list[Integers] | None
+    refusals: Mapping[str, str]
+
+    @classmethod
+    def of_one(cls, result: Result, truth: list[Integers]) -> "Comparison":
+        """Set one result, labelled by its method, against known levels."""
+        return cls(result.sweep.network_or_nodes, {result.sweep.method: result}, truth, {})
+
+    def __getitem__(self, label: str) -> Result:
+        return self.results[label]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.results)
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    def scores(self) -> dict[str, LevelScore]:
+        """Return each method's level precision, recall and F1; empty without a truth."""
+        if self.truth is None:
+            return {}
+        return {
+            label: match_levels(result.levels, self.truth, MATCH)
+            for label, result in self.results.items()
+        }
+
+    def found_by(self, level: Level) -> list[str]:
+        """Return the labels of the methods that have a level like this one."""
+        return [label for label in self if any(_same(level, each) for each in self[label].levels)]
+
+    def records(self) -> list[dict[str, Any]]:
+        """Return a row for each level of each method, and one for a method that has none."""
+        scores, rows = self.scores(), []
+        for label, result in self.results.items():
+            whole = {"seconds": result.sweep.seconds + result.seconds}
+            if scores:
+                whole |= {key: getattr(scores[label], key) for key in ("precision", "recall", "f1")}
+            levels = [
+                {"level": number, **self._describe(label, level)}
+                for number, level in enumerate(result.levels, 1)
+            ]
+            rows += [{"method": label, **level, **whole} for level in levels or [{}]]
+        columns = self._columns()
+        return [{column: row.get(column) for column in columns} for row in rows]
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Return `records` as a DataFrame."""
+        import pandas as pd
+
+        return pd.DataFrame(self.records(), columns=self._columns())
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the table, each method's result and the refusals as plain JSON data."""
+        results = {label: result.to_dict() for label, result in self.results.items()}
+        return {"table": self.records(), "results": results, "refusals": dict(self.refusals)}
+
+    def table(self) -> Table:
+        """Return the table that the comparison prints as."""
+        headings = {
+            "method": "method", "n_communities": "communities", "scale": "scale",
+            "persistence": "persistence", "p_value": "p-value", "seconds": "seconds",
+        }  # fmt: skip
+        if self.truth:
+            headings |= {"truth_level": "truth", "nmi": "NMI", "ari": "ARI", "f1": "level F1"}
+        headings["also_found_by"] = "also found by"
+        rows = [[record[key] for key in headings] for record in self.records()]
+        below = [result.summary() for result in self.results.values() if not result.levels]
+        below += [note for result in self.results.values() for note in result.sweep.notes]
+        below += [f"{label} was left out: {why}" for label, why in self.refusals.items()]
+        below.append("Scale and persistence are in each method's own unit.")
+        return Table(list(headings.values()), rows, [f"Network: {self.network.summary()}"], below)
+
+    def _columns(self) -> list[str]:
+        own = ["method", "level", "n_communities", "scale", "persistence", "p_value", "seconds"]
+        against = ["truth_level", *TRUTH_METRICS, "precision", "recall", "f1"]
+        return [*own, *(against if self.truth is not None else []), "also_found_by"]
+
+    def _describe(self, label: str, level: Level) -> dict[str, Any]:
+        row = {
+            key: getattr(level, key) for key in ("n_communities", "scale", "persistence", "p_value")
+        }
+        agreeing = [other for other in self.found_by(level) if other != label]
+        row["also_found_by"] = ", ".join(agreeing) or None
+        if self.truth:
+            metrics = {name: resolve(name, "metric") for name in TRUTH_METRICS}
+            fits = [on_labelled(metrics["ari"], level.partition, known) for known in self.truth]
+            nearest = fits.index(max(fits))
+            row["truth_level"] = nearest + 1
+            for name, metric in metrics.items():
+                row[name] = on_labelled(metric, level.partition, self.truth[nearest])
+        return row
+
+
+def compare(
+    graph: Any,
+    methods: Iterable[str | Detector] = PAPER_METHODS,
+    *,
+    truth: Any = None,
+    weight: str | None = "auto",
+    directed: bool | None = None,
+    **settings: Any,
+) -> Comparison:
+    """Run several detectors on one network, and set their levels side by side.
+
+    Parameters
+    ----------
+    graph, weight, directed
+        As in `sweep`.
+    methods
+        Detectors, by name or from `method`. One that cannot take the network is reported, and the
+        others still run.
+    truth
+        Known labels, or a list of them for several levels, as in `score_levels`.
+    **settings
+        Keywords of `detect`, for every method.
+
+    Examples
+    --------
+    >>> import multiscale as ms
+    >>> network, truth = ms.datasets.h_network()
+    >>> methods = ["rb", ms.method("stability", form="linearized")]
+    >>> comparison = compare(network, methods, truth=truth)
+    >>> comparison.scores()["rb"].f1
+    1.0
+    """
+    from multiscale.io.groups.labels import align_truth
+
+    specs = one_or_many(methods)
+    detectors = {label_of(each): each for each in (resolve(spec, "detector") for spec in specs)}
+    if not detectors:
+        raise MultiscaleError("`methods` is empty. Name at least one detector.")
+    if settings.get("checkpoint") and len(detectors) > 1:
+        raise MultiscaleError("A checkpoint holds one sweep, so it cannot serve several methods.")
+    if isinstance(settings.get("scales"), Iterator):
+        settings["scales"] = list(settings["scales"])
+    local = settings.get("executor") is None
+    network = as_network(graph, weight=weight, directed=directed)
+    known = None if truth is None else align_truth(truth, network.nodes, network.attributes)
+    refusals = {
+        label: why for label, each in detectors.items() if (why := _refusal(each, network, local))
+    }
+    if len(refusals) == len(detectors):
+        raise MultiscaleError(" ".join(refusals.values()))
+    results = {
+        label: detect(network, detector, **settings)
+        for label, detector in detectors.items()
+        if label not in refusals
+    }
+    return Comparison(network, results, known, refusals)
+
+
+def _refusal(detector: Detector, network: Network, local: bool) -> str | None:
+    try:
+        core, _ = linked_part(fit_network(detector, network)[0])
+        if local and core.n_edges:
+            workers_that_fit(detector, core, 1)
+    except MultiscaleError as error:
+        return str(error)
+    return None
+
+
+def _same(a: Level, b: Level) -> bool:
+    return Contingency.between(a.partition.labels, b.partition.labels).ari() >= MATCH

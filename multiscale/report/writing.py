@@ -1,0 +1,132 @@
+"""The report on anything that the package returns."""
+
+from typing import Any
+
+import attrs
+
+from multiscale.complexes.collection import Complexes
+from multiscale.complexes.comparison import FinderComparison
+from multiscale.complexes.evaluation import Evaluation, evaluate
+from multiscale.errors import MultiscaleError
+from multiscale.io.files import PathLike
+from multiscale.io.output import REPORT_SUFFIXES, atomic, check_outputs, output_suffix
+from multiscale.levels.comparison import Comparison
+from multiscale.levels.result import Result
+from multiscale.model.tables import Table
+from multiscale.plot.subjects import Known
+from multiscale.report import complexes, levels
+from multiscale.report.page import Page
+
+
+def write_report(
+    subject: Result | Comparison | Complexes | FinderComparison,
+    path: PathLike,
+    *,
+    truth: Any = None,
+) -> None:
+    """Write a report: one HTML file that works offline and can be mailed.
+
+    It holds the name of every node, but of the edges only pictures.
+
+    Parameters
+    ----------
+    subject
+        What `detect`, `select`, `compare`, `find_complexes` or `compare_finders` returned.
+    path
+        The file to write, whose name ends in ``.html``.
+    truth
+        For levels, known labels as in `score_levels`. For complexes, a reference as in
+        `evaluate`, or the evaluation itself.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> import multiscale as ms
+    >>> network, truth = ms.datasets.karate()
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     write_report(ms.detect(network), f"{folder}/karate.html", truth=truth)
+    """
+    check_outputs([path], [truth])
+    output_suffix(path, REPORT_SUFFIXES)
+    html = _page(subject, truth).html()
+    with atomic(path) as draft:
+        draft.write_text(html, encoding="utf-8")
+
+
+def _page(subject: object, truth: Any) -> Page:
+    if isinstance(subject, Result):
+        return _of_result(subject, truth)
+    if isinstance(subject, Comparison):
+        return _of_comparison(subject, truth)
+    if isinstance(subject, Complexes):
+        return _of_complexes(subject, truth)
+    if isinstance(subject, FinderComparison):
+        return _of_finders(subject, truth)
+    raise MultiscaleError(
+        f"There is no report on a {type(subject).__name__}. Pass what `detect`, `select`, `load`, "
+        "`compare`, `find_complexes` or `compare_finders` returned."
+    )
+
+
+def _of_result(result: Result, truth: Any) -> Page:
+    known = Known.of(truth, result.sweep)
+    tables = {"Levels": result.table()}
+    if known.levels and result.levels:
+        tables["Against the truth"] = _against_truth(result, known)
+    return levels.result_page(result, known, tables, result.table(candidates=True))
+
+
+def _against_truth(result: Result, known: Known) -> Table:
+    alone = Comparison.of_one(result, list(known.levels))
+    headings = {
+        "level": "level", "n_communities": "communities", "truth_level": "nearest known level",
+        "nmi": "NMI", "ami": "AMI", "ari": "ARI",
+    }  # fmt: skip
+    rows = [[record[key] for key in headings] for record in alone.records()]
+    (score,) = alone.scores().values()
+    verdict = f"Known levels found: {score.matched} of {score.known}. A score of 1 is a full match."
+    return Table(list(headings.values()), rows, below=[verdict])
+
+
+def _of_comparison(comparison: Comparison, truth: Any) -> Page:
+    results = comparison.results
+    if truth is not None:
+        known = Known.of(truth, next(iter(results.values())).sweep)
+        comparison = attrs.evolve(comparison, truth=list(known.levels))
+    agreeing = [
+        (level, len(comparison.found_by(level)))
+        for each in results.values()
+        for level in each.levels
+    ]
+    details = {
+        f"Every candidate of {name}": results[name].table(candidates=True) for name in results
+    }
+    tables = {"Levels by method": comparison.table()}
+    return levels.comparison_page(results, Known(comparison.truth or ()), agreeing, tables, details)
+
+
+def _of_complexes(found: Complexes, truth: Any) -> Page:
+    if truth is None:
+        return complexes.complexes_page(found, {}, [], {})
+    scores = truth if isinstance(truth, Evaluation) else evaluate(found, truth)
+    if [len(match.predicted) for match in scores.matches] != [len(each) for each in found]:
+        raise MultiscaleError("This evaluation is of other complexes. Pass the reference instead.")
+    values = [[f"{value:.3f}" for value in scores.values()]]
+    table = Table(list(scores), values, below=[str(scores.coverage), *scores.notes])
+    return complexes.complexes_page(found, scores, _matches(scores), {"Scores": table})
+
+
+def _of_finders(comparison: FinderComparison, truth: Any) -> Page:
+    if truth is not None:
+        raise MultiscaleError("A comparison of finders has its reference. Leave out `truth`.")
+    matches = {row.method: _matches(row.scores) for row in comparison if row.scores is not None}
+    table = comparison.table()
+    tables = {"Scores": attrs.evolve(table, below=[*table.above, *table.below])}
+    return complexes.finders_page(comparison, matches, tables)
+
+
+def _matches(scores: Evaluation) -> list[str]:
+    return [
+        "" if match.reference is None else f"{match.reference.name} ({match.jaccard:.2f})"
+        for match in scores.matches
+    ]
