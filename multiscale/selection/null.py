@@ -11,7 +11,7 @@ from multiscale.model.arrays import Flags, Floats, Integers, Labels
 from multiscale.model.network import Network
 from multiscale.optimize.objective import Objective
 from multiscale.optimize.potts import block_modularity
-from multiscale.selection.rewiring import collapse, swap_ends
+from multiscale.optimize.rewiring import collapse, swap_ends
 
 # Where more than this share of the pairs is linked, it is the weights that make a node a hub.
 DENSE = 0.5
