@@ -1,10 +1,12 @@
-"""Keeping finished scales on disk, so that a killed sweep can resume."""
+"""Keeping finished jobs on disk, so that a killed sweep can resume."""
 
 import hashlib
 import io
 import json
+import logging
 import os
 import sqlite3
+import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -12,38 +14,43 @@ from typing import Any
 
 import attrs
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from multiscale.engine.solver import Outcome
 from multiscale.errors import MultiscaleError
-from multiscale.model.arrays import Floats
 from multiscale.model.network import Network
 
 # Marks the SQLite file as ours, so that somebody else's database is never written to.
 APPLICATION_ID = int.from_bytes(b"mscp")
 SMALLEST_DATABASE = 512
+LAYOUT = 2
+
+Array = NDArray[Any]
 
 
 @attrs.frozen
 class Checkpoint:
-    """Outcomes by the index of their scale. A transaction saves a job whole or not at all."""
+    """Named arrays under integer keys. Each `save` is kept whole or not at all."""
 
     database: sqlite3.Connection
 
-    def load(self) -> dict[int, Outcome]:
-        """Return everything saved so far."""
-        rows = self.database.execute("SELECT scale, arrays FROM outcomes")
-        return {index: Outcome(**np.load(io.BytesIO(arrays))) for index, arrays in rows}
+    def load(self) -> dict[int, dict[str, Array]]:
+        """Return everything saved so far. What is damaged is left out, to be done again."""
+        rows = self.database.execute("SELECT key, arrays, checksum FROM outcomes").fetchall()
+        sound = {key: blob for key, blob, checksum in rows if checksum == _checksum(key, blob)}
+        if any(key not in sound for key, _, _ in rows):
+            logging.getLogger("multiscale").warning(
+                "Part of the checkpoint is damaged. That work will be done again."
+            )
+        return {key: dict(np.load(io.BytesIO(blob))) for key, blob in sound.items()}
 
-    def scales(self) -> Floats:
-        """Return the scales that the saved outcomes belong to."""
-        return np.array(json.loads(self.database.execute("SELECT scales FROM sweep").fetchone()[0]))
-
-    def save(self, scales: Floats, outcomes: Mapping[int, Outcome]) -> None:
-        """Add the outcomes of one job."""
-        rows = [(index, _packed(outcome)) for index, outcome in outcomes.items()]
+    def save(self, key: int, arrays: Mapping[str, ArrayLike | None]) -> None:
+        """Keep the outcome of one job. A name whose value is None is left out."""
+        buffer = io.BytesIO()
+        given: dict[str, Any] = {name: each for name, each in arrays.items() if each is not None}
+        np.savez(buffer, **given)
+        row = (int(key), buffer.getvalue())
         with self.database:
-            self.database.execute("UPDATE sweep SET scales = ?", [json.dumps(scales.tolist())])
-            self.database.executemany("INSERT OR REPLACE INTO outcomes VALUES (?, ?)", rows)
+            self.database.execute("INSERT INTO outcomes VALUES (?, ?, ?)", (*row, _checksum(*row)))
 
 
 @contextmanager
@@ -51,7 +58,7 @@ def open_checkpoint(
     path: str | os.PathLike[str], network: Network, settings: Mapping[str, Any]
 ) -> Iterator[Checkpoint]:
     """Open or start the checkpoint of one sweep, and refuse that of any other."""
-    identity = json.loads(json.dumps({"network": _digest(network), **settings}))
+    identity = json.loads(json.dumps({"layout": LAYOUT, "network": _digest(network), **settings}))
     try:
         # SQLite would take a very short file for an empty database, and overwrite it.
         if Path(path).is_file() and 0 < Path(path).stat().st_size < SMALLEST_DATABASE:
@@ -76,12 +83,15 @@ def _claim(database: sqlite3.Connection, identity: Mapping[str, Any]) -> dict[st
         with database:
             database.execute("BEGIN")
             database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-            database.execute("CREATE TABLE sweep (identity TEXT, scales TEXT)")
-            database.execute("CREATE TABLE outcomes (scale INTEGER PRIMARY KEY, arrays BLOB)")
-            database.execute("INSERT INTO sweep VALUES (?, NULL)", [json.dumps(identity)])
+            database.execute("CREATE TABLE sweep (identity TEXT)")
+            database.execute("CREATE TABLE outcomes (key INTEGER, arrays BLOB, checksum INTEGER)")
+            database.execute("INSERT INTO sweep VALUES (?)", [json.dumps(identity)])
     if database.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
         raise sqlite3.DatabaseError("it belongs to another program")
-    return dict(json.loads(database.execute("SELECT identity FROM sweep").fetchone()[0]))
+    try:
+        return dict(json.loads(database.execute("SELECT identity FROM sweep").fetchone()[0]))
+    except (TypeError, ValueError) as error:
+        raise sqlite3.DatabaseError("it is damaged") from error
 
 
 def _digest(network: Network) -> str:
@@ -92,7 +102,6 @@ def _digest(network: Network) -> str:
     return digest.hexdigest()
 
 
-def _packed(outcome: Outcome) -> bytes:
-    buffer = io.BytesIO()
-    np.savez(buffer, **attrs.asdict(outcome, filter=lambda _, value: value is not None))
-    return buffer.getvalue()
+def _checksum(key: object, blob: object) -> int:
+    # Damage can change a value's type too.
+    return zlib.crc32(blob, zlib.crc32(repr(key).encode())) if isinstance(blob, bytes) else -1

@@ -31,6 +31,8 @@ CHAIN = 5
 WARM_TRIES, COLD_TRIES, FULL_TRIES_EDGES = 16, 4, 40_000
 # Starting processes takes about this long, so less work than that stays in this one.
 PROCESS_START_SECONDS = 2.0
+# Where a checkpoint keeps the scales that were found.
+SCALES_KEY = -1
 
 
 def run_sweep(detector: Detector, network: Network, settings: Settings) -> SweepData:
@@ -94,26 +96,30 @@ class Run:
         name, show = self.solver.detector.name, self.settings.progress
         with ExitStack() as stack:
             checkpoint = self._checkpoint(stack, scales)
-            done = checkpoint.load() if checkpoint else {}
-            if checkpoint and done:
-                scales = checkpoint.scales()
+            saved = checkpoint.load() if checkpoint else {}
+            if SCALES_KEY in saved:
+                scales = saved.pop(SCALES_KEY)["scales"]
+            done = {index: Outcome(**arrays) for index, arrays in saved.items()}
             count = self._worker_count()
             pool = self._pool(stack, count)
             with progress_bar(f"{name}: preparing{self._forecast(scales)}", None, show):
-                traits = pool.one(Solver.traits, None)
-                stack.enter_context(workers.one_blas_thread())
+                traits = pool.alone(Solver.traits, None)
                 if scales is None:
                     scales = self._find_scales(pool, traits)
+                    if checkpoint:
+                        checkpoint.save(SCALES_KEY, {"scales": scales})
             tries = self._tries(traits)
-            jobs = [job for job in self._jobs(scales, tries, traits) if job.indices[0] not in done]
+            jobs = [
+                job for job in self._jobs(scales, tries, traits) if set(job.indices) - set(done)
+            ]
 
             steps = tries * sum(len(job.indices) for job in jobs)
             advance = stack.enter_context(progress_bar(f"{name}: sweeping", steps, show))
             for job, outcomes in self._solve(stack, pool, count, jobs, advance):
-                finished = dict(zip(job.indices, outcomes, strict=True))
-                done |= finished
-                if checkpoint:
-                    checkpoint.save(scales, finished)
+                for index, outcome in zip(job.indices, outcomes, strict=True):
+                    done[index] = outcome
+                    if checkpoint:
+                        checkpoint.save(index, attrs.asdict(outcome))
         return scales, tries, [done[index] for index in range(len(scales))]
 
     def _checkpoint(self, stack: ExitStack, scales: Floats | None) -> Checkpoint | None:
@@ -141,13 +147,13 @@ class Run:
             return 1  # The cluster's workers check their own memory.
         return workers_that_fit(self.solver.detector, self.solver.network, self.settings.workers)
 
-    def _pool(self, stack: ExitStack, count: int) -> workers.Workers:
+    def _pool(self, stack: ExitStack, count: int) -> workers.Workers[Solver]:
         if self.settings.executor is not None:
             return stack.enter_context(workers.remote(self.solver, self.settings.executor))
         shares = self.solver.detector.abilities.releases_gil
         return stack.enter_context(workers.threads(self.solver, count if shares else 1))
 
-    def _find_scales(self, pool: workers.Workers, traits: Traits) -> Floats:
+    def _find_scales(self, pool: workers.Workers[Solver], traits: Traits) -> Floats:
         search = scale_range.Search(
             self.solver.detector.axis,
             lambda scale: pool.one(Solver.probe, (scale, self.settings.seed)),
@@ -173,7 +179,7 @@ class Run:
     def _solve(
         self,
         stack: ExitStack,
-        pool: workers.Workers,
+        pool: workers.Workers[Solver],
         count: int,
         jobs: list[Job],
         advance: Callable[[int], None],

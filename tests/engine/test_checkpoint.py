@@ -17,7 +17,7 @@ from multiscale.engine.checkpoint import Checkpoint
 save = Checkpoint.save
 def save_then_die(checkpoint, *finished):
     save(checkpoint, *finished)
-    if len(checkpoint.load()) >= 25:
+    if len(checkpoint.load()) > 25:
         os.kill(os.getpid(), signal.SIGKILL)
 Checkpoint.save = save_then_die
 ms.sweep(ms.datasets.h_network().network, checkpoint=sys.argv[1])
