@@ -11,7 +11,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import multiscale as ms
-from multiscale_methods.finders import cfinder, cmc, mcl
+from multiscale_methods.finders import cfinder_search, cmc_search, mcl_search
 
 graphs = st.builds(
     nx.gnp_random_graph, st.integers(4, 22), st.floats(0.15, 0.7), seed=st.integers(0, 10_000)
@@ -77,7 +77,7 @@ def test_mcode_refuses_a_dense_network():
 
 
 def test_cfinder_refuses_cliques_that_overlap_too_much(monkeypatch):
-    monkeypatch.setattr(cfinder, "STEPS_PER_CLIQUE", 10)
+    monkeypatch.setattr(cfinder_search, "STEPS_PER_CLIQUE", 10)
     graph = nx.complete_multipartite_graph(*[3] * 6)
     with pytest.raises(ms.MultiscaleError, match="729 maximal cliques overlap too much"):
         ms.find_complexes(graph, "cfinder", k=6, max_cliques=729)
@@ -86,10 +86,10 @@ def test_cfinder_refuses_cliques_that_overlap_too_much(monkeypatch):
 def test_adjust_cd_worked_out():
     # Strengths are 2, 2, 3 and 1, with mean 2. Each triangle edge has one common neighbour.
     network = ms.as_network([(0, 1), (0, 2), (1, 2), (2, 3)])
-    once = cmc.adjust_cd(network, 1)
+    once = cmc_search.adjust_cd(network, 1)
     assert (once[0, 1], once[0, 2], once[2, 3]) == (2 / 4, 2 / 5, 0)
     # Now they are 0.9, 0.9, 0.8 and 0, with mean 0.65.
-    twice = cmc.adjust_cd(network, 2)
+    twice = cmc_search.adjust_cd(network, 2)
     assert (twice[0, 1], twice[0, 2]) == pytest.approx((0.8 / 1.8, 0.9 / 1.7))
 
 
@@ -100,7 +100,7 @@ def test_adjust_cd_equals_its_formula(graph):
         s = np.maximum(w.sum(axis=1), max(w.sum(axis=1).mean(), 1e-9))
         w = a * (w @ a + a @ w) / np.add.outer(s, s)
     if graph.edges:
-        assert cmc.adjust_cd(ms.as_network(graph), 2).toarray() == pytest.approx(w)
+        assert cmc_search.adjust_cd(ms.as_network(graph), 2).toarray() == pytest.approx(w)
 
 
 def test_cmc_worked_out():
@@ -161,7 +161,7 @@ def test_mcl_does_not_depend_on_the_unit_of_weight(karate, weight):
 
 @pytest.mark.parametrize("options", [{}, {"inflation": 3.0, "expansion": 3}])
 def test_mcl_in_blocks_equals_the_packages_own_loop(monkeypatch, options):
-    monkeypatch.setattr(mcl, "BLOCK_ENTRIES", 1000)
+    monkeypatch.setattr(mcl_search, "BLOCK_ENTRIES", 1000)
     weights = nx.to_numpy_array(nx.les_miserables_graph())
     flow = markov_clustering.run_mcl(weights + np.diag(weights.max(0)), loop_value=0, **options)
     expected = sorted(map(list, markov_clustering.get_clusters(flow)))

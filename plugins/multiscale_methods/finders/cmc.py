@@ -1,166 +1,63 @@
-"""CMC (Liu, Wong and Chua 2009): AdjustCD scoring, and the clustering of its version 2 program."""
+"""The CMC finder."""
 
-from typing import Any, NamedTuple
+from __future__ import annotations
 
-import numpy as np
+from typing import TYPE_CHECKING, ClassVar
+
+import attrs
+from attrs.validators import ge, gt, le
 
 import multiscale as ms
-from multiscale.optimize import kernel
-from multiscale_methods.finders.graphs import Array, Rows, maximal_cliques, membership, named
-from multiscale_methods.finders.sums import densities, weight_to_common_neighbours
-from multiscale_methods.finders.weights import Confidences
+from multiscale_methods.finders.options import (
+    SHARE,
+    max_cliques_option,
+    min_size_option,
+    weight_unit_option,
+)
 
-# Groups are scanned in blocks of this many, and a block that nothing overlaps is skipped.
-BLOCK = 256
-
-
-class Growing(NamedTuple):
-    """The group that is absorbing others."""
-
-    member: Array
-    link: Array  # each node's weight to the group
-    shared: Array  # each other group's overlap with it
-    touched: Array  # whether any group of a block overlaps it
-    nodes: Array  # its members, as they joined
+if TYPE_CHECKING:
+    from numpy.random import Generator
 
 
-def find(
-    network: ms.Network,
-    *,
-    min_size: int,
-    overlap_threshold: float,
-    merge_threshold: float,
-    rounds: int,
-    weight_unit: float | None,
-    max_cliques: int,
-) -> list[ms.Complex]:
-    """Return the merged cliques, each scored by its weighted density."""
-    adjacency = (
-        adjust_cd(network, rounds) if rounds else Confidences.of(network, weight_unit).adjacency
+@attrs.frozen
+class CMC:
+    """Maximal cliques, merged where they are well connected (Liu, Wong and Chua 2009)."""
+
+    name: ClassVar[str] = "cmc"
+    citation: ClassVar[str] = (
+        "Liu G, Wong L, Chua HN (2009). Complex discovery from weighted PPI networks. "
+        "Bioinformatics 25, 1891–1897."
     )
-    graph = Rows.of(adjacency)
-    groups = maximal_cliques(adjacency, max(2, min_size), max_cliques, "cmc")
-    # Rounded, so that the order of a sum does not break a tie.
-    scores = densities(graph, Rows.of(groups)).round(12)
-    groups = groups[np.lexsort((-np.diff(groups.indptr), -scores))]
-    merge_at = merge_threshold if merge_threshold < 1 else np.inf
-    enlarged = groups.shape[0] > 0
-    while enlarged:
-        survivors, enlarged = _merge_pass(
-            graph, Rows.of(groups), Rows.of(groups.T), overlap_threshold, merge_at
-        )
-        groups = membership(survivors, network.n_nodes)
-    scored = zip(groups.tolil().rows, densities(graph, Rows.of(groups)), strict=True)
-    return [named(network, members, score=score) for members, score in scored]
 
-
-def adjust_cd(network: ms.Network, rounds: int) -> Any:
-    """Score each edge by its ends' common neighbours. An edge in no triangle is dropped."""
-    scores = network.unweighted().adjacency.copy()
-    for _ in range(rounds):
-        strengths = scores.sum(axis=1)
-        floored = np.maximum(strengths, strengths.mean())
-        u, v = scores.nonzero()
-        scores.data = weight_to_common_neighbours(Rows.of(scores)) / (floored[u] + floored[v])
-        scores.eliminate_zeros()
-    return scores
-
-
-@kernel
-def _merge_pass(
-    graph: Rows, groups: Rows, index: Rows, overlap_at: float, merge_at: float
-) -> tuple[list[Array], bool]:
-    """Go down the groups once. Return the survivors, and whether any of them grew."""
-    n_groups, n_nodes = len(groups.starts) - 1, len(graph.starts) - 1
-    absorbed, covered = np.zeros(n_groups, np.uint8), np.zeros(n_nodes, np.uint8)
-    recorded = np.zeros(n_groups, np.int32)
-    growing = Growing(
-        np.zeros(n_nodes, np.uint8),
-        np.zeros(n_nodes),
-        np.zeros(n_groups, np.int32),
-        np.zeros(n_groups // BLOCK + 1, np.uint8),
-        np.empty(n_nodes, np.int64),
+    min_size: int = min_size_option(4)
+    overlap_threshold: float = ms.option(
+        default=0.5,
+        help="The share of a clique that a better one must hold to merge or remove it.",
+        validator=[gt(0), le(1)],
     )
-    shared = growing.shared
-    survivors, enlarged = [], False
-    for first in range(n_groups):
-        own = groups.columns[groups.starts[first] : groups.starts[first + 1]]
-        uncovered = 0
-        for node in own:
-            uncovered += covered[node] == 0
-        if absorbed[first] or (recorded[first] / len(own) >= overlap_at and uncovered <= 1):
-            continue
-        size = _join(graph, index, growing, 0, own)
-        for block in range(first // BLOCK, len(growing.touched)):
-            if not growing.touched[block]:
-                continue
-            for later in range(max(first + 1, block * BLOCK), min(n_groups, (block + 1) * BLOCK)):
-                if shared[later] == 0 or absorbed[later]:
-                    continue
-                other = groups.columns[groups.starts[later] : groups.starts[later + 1]]
-                if (
-                    shared[later] / len(other) >= overlap_at
-                    and _interconnectivity(graph, growing, size, other, shared[later]) >= merge_at
-                ):
-                    size = _join(graph, index, growing, size, other)
-                    absorbed[later] = 1
-                else:
-                    recorded[later] = max(recorded[later], shared[later])
-        survivors.append(growing.nodes[:size].copy())
-        enlarged |= size > len(own)
-        for node in survivors[-1]:
-            covered[node] = 1
-            _leave(graph, index, growing, node)
-    return survivors, enlarged
+    merge_threshold: float = ms.option(
+        default=0.25,
+        help="The inter-connectivity at which two merge; 1 turns merging off.",
+        validator=SHARE,
+    )
+    rounds: int = ms.option(
+        default=2,
+        help="Rounds of AdjustCD edge scoring; 0 uses the network's own weights.",
+        validator=ge(0),
+    )
+    weight_unit: float | None = weight_unit_option()
+    max_cliques: int = max_cliques_option()
 
+    @property
+    def abilities(self) -> ms.Abilities:
+        return ms.Abilities(weighted=self.rounds == 0)
 
-@kernel
-def _join(graph: Rows, index: Rows, growing: Growing, size: int, nodes: Array) -> int:
-    """Add nodes to the growing group, and return its new size."""
-    for node in nodes:
-        if not growing.member[node]:
-            growing.member[node], growing.nodes[size] = 1, node
-            size += 1
-            for edge in range(graph.starts[node], graph.starts[node + 1]):
-                growing.link[graph.columns[edge]] += graph.values[edge]
-            for group in index.columns[index.starts[node] : index.starts[node + 1]]:
-                growing.shared[group] += 1
-                growing.touched[group // BLOCK] = 1
-    return size
+    def notes(self, network: ms.Network) -> list[str]:
+        from multiscale_methods.finders.weights import Confidences
 
+        return [] if self.rounds else Confidences.of(network, self.weight_unit).notes
 
-@kernel
-def _leave(graph: Rows, index: Rows, growing: Growing, node: int) -> None:
-    """Reset all that a member changed, for the next group."""
-    growing.member[node] = 0
-    for edge in range(graph.starts[node], graph.starts[node + 1]):
-        growing.link[graph.columns[edge]] = 0
-    for group in index.columns[index.starts[node] : index.starts[node + 1]]:
-        growing.shared[group] = growing.touched[group // BLOCK] = 0
+    def __call__(self, network: ms.Network, rng: Generator) -> list[ms.Complex]:
+        from multiscale_methods.finders import cmc_search
 
-
-@kernel
-def _interconnectivity(
-    graph: Rows, growing: Growing, size: int, other: Array, shared: int
-) -> float:
-    """Return the geometric mean of the densities between each group and the rest of the other."""
-    if shared == size:
-        return 0.0
-    if shared == len(other):
-        return 1.0
-    from_rest_of_group = from_rest_of_other = 0.0
-    for node in other:
-        from_rest_of_group += growing.link[node]
-        if not growing.member[node]:
-            from_rest_of_other += growing.link[node]
-            continue
-        # Both lists are sorted, so one walk finds the shared node's edges into `other`.
-        edge, end = graph.starts[node], graph.starts[node + 1]
-        for target in other:
-            while edge < end and graph.columns[edge] < target:
-                edge += 1
-            if edge < end and graph.columns[edge] == target:
-                from_rest_of_group -= graph.values[edge]
-    one_way = max(0.0, from_rest_of_group) / ((size - shared) * len(other))
-    other_way = from_rest_of_other / ((len(other) - shared) * size)
-    return float(np.sqrt(one_way * other_way))
+        return cmc_search.find(network, **attrs.asdict(self))

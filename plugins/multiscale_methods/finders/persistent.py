@@ -1,141 +1,45 @@
-"""Complexes as the communities that last across a sweep of the constant Potts model.
+"""The default finder."""
 
-Real complexes differ in density, so no one resolution holds them all.
-"""
+from __future__ import annotations
 
-from collections import Counter
-from typing import Any
+from typing import TYPE_CHECKING, ClassVar
 
-import numpy as np
-import scipy.sparse as sp
+import attrs
+from attrs.validators import ge, gt, le
 
 import multiscale as ms
-from multiscale.optimize import Objective
-from multiscale_methods.finders.graphs import Array, Rows, membership, named
-from multiscale_methods.finders.sums import (
-    densities,
-    group_sums,
-    inside_weights,
-    weight_to_common_neighbours,
+from multiscale_methods.finders.options import (
+    FINITE,
+    min_size_option,
 )
 
-# An edge's confidence is halved once this many edges per node are heavier than it.
-HALVING_RANK = 3.0
-# The sweep runs between these multiples of the affinity at the quantile STRONG.
-STRONG, FINEST, COARSEST = 0.9, 1.5, 0.02
-# At each resolution every affinity is multiplied by a random factor of mean 1 and this variance,
-# so that a community which hangs on a few chance edges does not last.
-NOISE = 0.1
-# In choosing among versions, finding a similar one counts this much of finding the version itself.
-LIKENESS_CREDIT = 0.1
-# A subcomplex must be this many times denser inside than towards the rest of its complex.
-CONTRAST = 1.1
-
-Version = tuple[int, ...]
+if TYPE_CHECKING:
+    from numpy.random import Generator
 
 
-def find(
-    network: ms.Network,
-    rng: np.random.Generator,
-    *,
-    min_size: int,
-    min_score: float,
-    max_jaccard: float,
-    steps: int,
-) -> list[ms.Complex]:
-    """Return one version of each community that lasts, is dense and stands apart."""
-    confidence = _confidences(network.adjacency)
-    affinity = _affinities(confidence)
-    resolutions = np.geomspace(FINEST, COARSEST, steps) * np.quantile(affinity.data, STRONG)
-    counts = _communities(affinity, resolutions, min_size, rng)
-    versions = list(counts)
-    if not versions:
-        return []
-    shares = np.array(list(counts.values())) / steps
-    merits = _merits(confidence, affinity, versions)
-    scored = _without_near_duplicates(versions, shares, merits, max_jaccard)
-    strong = _without_splinters(affinity, [pair for pair in scored if pair[1] >= min_score])
-    return [named(network, version, score=score) for version, score in strong]
+@attrs.frozen
+class Persistent:
+    """Dense communities that last across resolutions, with their subcomplexes."""
 
+    name: ClassVar[str] = "persistent"
+    abilities: ClassVar[ms.Abilities] = ms.Abilities(weighted=True, random=True)
 
-def _confidences(adjacency: Any) -> Any:
-    """Weigh edges from 1 downwards by rank alone, so that any unit or distribution will do."""
-    graph = adjacency.copy()
-    _, group, sizes = np.unique(-graph.data, return_inverse=True, return_counts=True)
-    mid_ranks = (sizes.cumsum() - sizes / 2) / 2 / np.count_nonzero(np.diff(graph.indptr))
-    graph.data = ((HALVING_RANK + mid_ranks[0]) / (HALVING_RANK + mid_ranks))[group]
-    return graph
+    min_size: int = min_size_option(3)
+    min_score: float = ms.option(
+        default=0.005,
+        help="The least score. Raise it for fewer and surer complexes.",
+        validator=[ge(0), FINITE],
+    )
+    max_jaccard: float = ms.option(
+        default=0.7,
+        help="Communities whose Jaccard index is at least this count as one.",
+        validator=[gt(0), le(1)],
+    )
+    steps: int = ms.option(
+        default=80, help="The number of resolutions in the sweep.", validator=[ge(2), le(1000)]
+    )
 
+    def __call__(self, network: ms.Network, rng: Generator) -> list[ms.Complex]:
+        from multiscale_methods.finders import persistent_search
 
-def _affinities(confidence: Any) -> Any:
-    """Multiply each edge's confidence by how alike the neighbourhoods of its ends are."""
-    graph = confidence.copy()
-    # Each node counts as its own neighbour, so that an edge in no triangle keeps some weight.
-    shared = weight_to_common_neighbours(Rows.of(graph)) / 2 + graph.data + 1
-    reach = graph.sum(axis=1) + 2
-    u, v = graph.nonzero()
-    graph.data *= shared / np.sqrt(reach[u] * reach[v])
-    return graph
-
-
-def _communities(
-    graph: Any, resolutions: Array, min_size: int, rng: np.random.Generator
-) -> Counter[Version]:
-    """Count the resolutions at which each community is found."""
-    # Both entries of an edge take the same noise.
-    u, v = graph.nonzero()
-    pairs = np.minimum(u, v).astype(np.int64) * graph.shape[0] + np.maximum(u, v)
-    edge_of_entry = np.unique(pairs, return_inverse=True)[1]
-    shaken, masses = graph.copy(), np.ones(graph.shape[0])
-    counts: Counter[Version] = Counter()
-    for resolution in resolutions:
-        shaken.data = graph.data * rng.gamma(1 / NOISE, NOISE, graph.nnz // 2)[edge_of_entry]
-        labels = Objective(shaken, masses).optimize(resolution, rng)
-        sizes = np.bincount(labels)
-        nodes, large = np.argsort(labels, kind="stable").tolist(), sizes >= max(2, min_size)
-        spans = zip(sizes.cumsum()[large].tolist(), sizes[large].tolist(), strict=True)
-        counts.update(tuple(nodes[end - size : end]) for end, size in spans)
-    return counts
-
-
-def _merits(confidence: Any, affinity: Any, versions: list[Version]) -> Array:
-    """Return each community's squared density, times the share of affinity that stays inside."""
-    groups = Rows.of(membership(versions, affinity.shape[0]))
-    inside = group_sums(groups, inside_weights(Rows.of(affinity), groups))
-    total = group_sums(groups, affinity.sum(axis=1)[groups.columns])
-    return densities(Rows.of(confidence), groups) ** 2 * inside / total
-
-
-def _without_near_duplicates(
-    versions: list[Version], shares: Array, merits: Array, max_jaccard: float
-) -> list[tuple[Version, float]]:
-    """Let the best version stand for those like it, and take over their share of the sweep."""
-    pairs = ms.Overlaps.between(versions, versions)
-    close = pairs.jaccard >= max_jaccard
-    alike = sp.csr_array((np.ones(close.sum()), (pairs.rows[close], pairs.columns[close])))
-    free, scored = np.ones(len(versions), bool), []
-    support = shares + LIKENESS_CREDIT * (alike @ shares)
-    for best in np.argsort(-support * merits, kind="stable").tolist():
-        if free[best]:
-            group = alike.indices[alike.indptr[best] : alike.indptr[best + 1]]
-            scored.append((versions[best], float(shares[group] @ free[group] * merits[best])))
-            free[group] = False
-    return scored
-
-
-def _without_splinters(
-    affinity: Any, scored: list[tuple[Version, float]]
-) -> list[tuple[Version, float]]:
-    """Drop each part of a better community that hardly stands out from the rest of it."""
-    versions, scores = [version for version, _ in scored], np.array([score for _, score in scored])
-    pairs = ms.Overlaps.between(versions, versions)
-    sizes = pairs.row_sizes
-    nested = (pairs.shared == sizes[pairs.rows]) & (scores[pairs.rows] < scores[pairs.columns])
-    parts, wholes = pairs.rows[nested], pairs.columns[nested]
-    members = membership(versions, affinity.shape[0])
-    links = members[parts] @ affinity
-    inside = links.multiply(members[parts]).sum(axis=1)
-    across = links.multiply(members[wholes]).sum(axis=1) - inside
-    faint = inside / (sizes[parts] - 1) < CONTRAST * across / (sizes[wholes] - sizes[parts])
-    splinters = set(parts[faint].tolist())
-    return [pair for at, pair in enumerate(scored) if at not in splinters]
+        return persistent_search.find(network, rng, **attrs.asdict(self))
