@@ -17,6 +17,7 @@ nav:
       - Commands: reference/commands.md
       - Python: reference/api.md
       - File formats: formats.md
+      - The saved format: saved-format.md
   - Benchmarks: benchmarks.md
   - Architecture: architecture.md
 

@@ -16,9 +16,9 @@ LAYERS = [
     {"__main__"},
     {"cli", "testing", "datasets"},
     {"report"},
+    {"plot"},
     {"complexes"},
     {"levels"},
-    {"plot"},
     {"io"},
     {"engine", "selection"},
     {"optimize"},
@@ -30,6 +30,8 @@ LAYERS = [
 ]
 # Selection runs on the engine's workers.
 SIDEWAYS = {("selection", "engine")}
+# The only exceptions: these methods of a value import, when called, the layer that does their work.
+UPWARD_METHODS = {"annotate", "export", "from_labels", "plot", "save", "to_dict", "write_report"}
 PUBLIC_MODULES = {"multiscale.optimize", "multiscale.contracts"}
 HEAVY = {
     "anndata", "distributed", "igraph", "infomap", "jinja2", "leidenalg", "markov_clustering",
@@ -50,7 +52,11 @@ MODULES = CORE | BUILT_INS
 
 
 def nodes_of(module):
-    return ast.walk(ast.parse(MODULES[module].read_text(encoding="utf-8")))
+    tree = ast.parse(MODULES[module].read_text(encoding="utf-8"))
+    for node in tree.body:
+        if isinstance(node, ast.ClassDef) and module in CORE:
+            node.body = [at for at in node.body if getattr(at, "name", "") not in UPWARD_METHODS]
+    return ast.walk(tree)
 
 
 def imports_of(module):

@@ -158,6 +158,8 @@ def report(
     """
     presenting.check(pictures, inputs=[saved])
     result = ms.load(saved)
+    if not isinstance(result, ms.Result):
+        raise ms.MultiscaleError(f"{saved} is a sweep without levels. Run `select` on it.")
     truth = known_levels(presenting.truth, result.nodes, result.network)
     return presenting.present(result, truth, pictures)
 
@@ -172,4 +174,5 @@ def _sweep_in(file: str, **options: Any) -> Any:
             f"{file} is a saved result, which holds its whole sweep. "
             f"Leave out {' and '.join(needless)}."
         )
-    return ms.load(file).sweep
+    saved = ms.load(file)
+    return saved.sweep if isinstance(saved, ms.Result) else saved

@@ -1,8 +1,8 @@
-"""A sequence of complexes, and the things that can become one."""
+"""The things that can become a sequence of complexes."""
 
 import os
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, overload
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any
 
 import attrs
 
@@ -10,82 +10,13 @@ from multiscale.errors import MultiscaleError
 from multiscale.io.files import PathLike
 from multiscale.io.groups import complexes as files
 from multiscale.io.groups.complex_tables import Selection
-from multiscale.levels.result import promote
-from multiscale.model.complex import Complex, ComplexesData, densities, nested, nodes_of
+from multiscale.model.complex import Complex, Complexes, densities, nested
 from multiscale.model.network import Network
 from multiscale.model.partition import Partition
-from multiscale.model.result import Candidate, ResultData
-from multiscale.model.tables import Table, Tabular
-
-if TYPE_CHECKING:
-    import pandas as pd
+from multiscale.model.result import Candidate, Result
 
 # A community counts as a predicted complex from this size.
 LEAST_COMMUNITY = 3
-ROWS_SHOWN, MEMBERS_SHOWN = 10, 5
-
-
-@attrs.frozen(kw_only=True, repr=False)
-class Complexes(Tabular, ComplexesData, Sequence[Complex]):
-    """A sequence of complexes that remembers its `network`, `method`, `options` and `seed`.
-
-    Examples
-    --------
-    >>> import multiscale as ms
-    >>> found = ms.find_complexes([("a", "b"), ("b", "c"), ("a", "c")])
-    >>> found.method, list(found[0])
-    ('persistent', ['a', 'b', 'c'])
-    """
-
-    @overload
-    def __getitem__(self, index: int) -> Complex: ...
-    @overload
-    def __getitem__(self, index: slice) -> "Complexes": ...
-    def __getitem__(self, index: int | slice) -> "Complex | Complexes":
-        if isinstance(index, slice):
-            return attrs.evolve(self, complexes=self.complexes[index])
-        return self.complexes[index]
-
-    def __iter__(self) -> Iterator[Complex]:
-        return iter(self.complexes)
-
-    def __len__(self) -> int:
-        return len(self.complexes)
-
-    def to_frame(self) -> "pd.DataFrame":
-        """Return a row for each complex: size, score, density, p_value, parent and members."""
-        return files.as_frame(self.complexes)
-
-    def to_dict(self) -> dict[str, Any]:
-        """Return the complexes and how they were found, as plain JSON data."""
-        return files.as_data(self)
-
-    def export(self, path: PathLike) -> None:
-        """Write the complexes in the format that the suffix names.
-
-        ``.txt`` has one complex a line and ``.gmt`` adds their names. ``.csv``, ``.tsv`` and
-        ``.xlsx`` hold `to_frame`, and ``.json`` holds `to_dict`. `read_complexes` reads them all.
-        """
-        files.write(self, path)
-
-    def table(self, limit: int | None = ROWS_SHOWN) -> Table:
-        """Return the first complexes as a table."""
-        records = files.as_records(self.complexes[:limit])
-        for record, each in zip(records, self, strict=False):
-            record["members"] = each.listing(MEMBERS_SHOWN)
-        keys = dict.fromkeys(key for record in records for key in record)
-        columns = [key for key in keys if any(record[key] is not None for record in records)]
-        covered = len(nodes_of(self))
-        of_all = "" if self.network is None else f" of {self.network.n_nodes:,}"
-        origin = f"{self.method}: " if self.method else ""
-        noun = "complex" if len(self) == 1 else "complexes"
-        more = [f"… and {len(self) - len(records):,} more."] * (len(records) < len(self))
-        return Table(
-            columns,
-            [[record[key] for key in columns] for record in records],
-            above=[f"{origin}{len(self):,} {noun}, covering {covered:,}{of_all} nodes"],
-            below=[*more, *self.notes],
-        )
 
 
 def read_complexes(
@@ -121,8 +52,7 @@ def read_complexes(
     """
     if not isinstance(path, str | os.PathLike):
         raise MultiscaleError(f"`read_complexes` takes a path, not a {type(path).__name__}.")
-    data = files.read(path, format, Selection(organism=organism, identifiers=identifiers))
-    return promote(Complexes, data)
+    return files.read(path, format, Selection(organism=organism, identifiers=identifiers))
 
 
 def as_complexes(source: Any) -> Complexes:
@@ -131,7 +61,7 @@ def as_complexes(source: Any) -> Complexes:
         return source
     if isinstance(source, str | os.PathLike):
         return read_complexes(source)
-    if isinstance(source, ResultData):
+    if isinstance(source, Result):
         return _of_result(source)
     if isinstance(source, Candidate | Partition):
         partition = source.partition if isinstance(source, Candidate) else source
@@ -164,7 +94,7 @@ def _large(partition: Partition) -> list[frozenset[Hashable]]:
     return [frozenset(each) for each in partition.communities() if len(each) >= LEAST_COMMUNITY]
 
 
-def _of_result(result: ResultData) -> Complexes:
+def _of_result(result: Result) -> Complexes:
     """Score each community by the persistence of the levels that hold it."""
     scores: dict[frozenset[Hashable], float] = {}
     for level in result.levels:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from multiscale.complexes.collection import Complexes, as_complexes
+from multiscale.complexes.collection import as_complexes
 from multiscale.complexes.evaluation import Evaluation, score
 from multiscale.complexes.finding import find_complexes, finder_or_detector
 from multiscale.complexes.reference import Coverage, Reference
@@ -14,6 +14,7 @@ from multiscale.engine.settings import checked_seed, worker_count
 from multiscale.errors import MultiscaleError
 from multiscale.io.networks.graphs import as_network
 from multiscale.levels.detection import detect
+from multiscale.model.complex import Complexes
 from multiscale.model.network import Network
 from multiscale.model.tables import Table, Tabular
 from multiscale.options import label_of

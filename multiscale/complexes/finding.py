@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from multiscale.complexes.collection import Complexes, as_complex, as_complexes, described
+from multiscale.complexes.collection import as_complex, as_complexes, described
 from multiscale.contracts import Finder
 from multiscale.engine.fitting import fit_network
 from multiscale.engine.settings import checked_seed
 from multiscale.errors import MultiscaleError
 from multiscale.io.networks.graphs import as_network
 from multiscale.levels.detection import detect
-from multiscale.model.complex import Complex, distinct, nodes_of
+from multiscale.model.complex import Complex, Complexes, distinct, nodes_of
 from multiscale.model.network import Network
 from multiscale.options import settings_of
 from multiscale.registry import kind_of, plugins, resolve

@@ -5,9 +5,8 @@ from collections.abc import Collection, Hashable, Iterable
 
 import attrs
 
-from multiscale.complexes.collection import Complexes
 from multiscale.errors import MultiscaleError
-from multiscale.model.complex import Complex, distinct, nodes_of
+from multiscale.model.complex import Complex, Complexes, distinct, nodes_of
 
 # The convention of Nepusz, Yu and Paccanaro (2012).
 LEAST_SIZE, MOST_SIZE = 3, 100

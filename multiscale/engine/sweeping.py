@@ -21,7 +21,7 @@ from multiscale.errors import MultiscaleError
 from multiscale.model.arrays import Flags, Floats, Labels, read_only
 from multiscale.model.network import Network
 from multiscale.model.partition import Partition
-from multiscale.model.sweep_data import SweepData
+from multiscale.model.sweep import Sweep
 from multiscale.options import settings_of
 from multiscale.version import __version__
 
@@ -35,7 +35,7 @@ PROCESS_START_SECONDS = 2.0
 SCALES_KEY = -1
 
 
-def run_sweep(detector: Detector, network: Network, settings: Settings) -> SweepData:
+def run_sweep(detector: Detector, network: Network, settings: Settings) -> Sweep:
     """Partition the network at each scale."""
     started = time.perf_counter()
     if not network.n_nodes:
@@ -67,7 +67,7 @@ def run_sweep(detector: Detector, network: Network, settings: Settings) -> Sweep
         for index, outcome in enumerate(outcomes):
             node_agreement[index, linked] = outcome.node_agreement
             agreement[index] = np.asarray(outcome.node_agreement).mean(dtype=np.float64)
-    return SweepData(
+    return Sweep(
         scales=scales,
         positions=[axis.position(scale) for scale in scales.tolist()],
         partitions=tuple(partitions[choice] for choice in choices),

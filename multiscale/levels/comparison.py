@@ -11,12 +11,11 @@ from multiscale.engine.memory import workers_that_fit
 from multiscale.errors import MultiscaleError
 from multiscale.io.networks.graphs import as_network
 from multiscale.levels.detection import detect
-from multiscale.levels.result import Result
 from multiscale.levels.scoring import MATCH, LevelScore, match_levels, on_labelled
 from multiscale.model.arrays import Integers
 from multiscale.model.contingency import Contingency
 from multiscale.model.network import Network
-from multiscale.model.result import Level
+from multiscale.model.result import Level, Result
 from multiscale.model.tables import Table, Tabular
 from multiscale.options import label_of
 from multiscale.registry import one_or_many, resolve

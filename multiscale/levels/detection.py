@@ -10,9 +10,8 @@ from multiscale.engine.settings import Settings, checked_seed, worker_count
 from multiscale.engine.sweeping import run_sweep
 from multiscale.errors import MultiscaleError, unknown
 from multiscale.io.networks.graphs import as_network
-from multiscale.levels.importing import Sweep
-from multiscale.levels.result import Result, promote
-from multiscale.model.sweep_data import SweepData
+from multiscale.model.result import Result
+from multiscale.model.sweep import Sweep
 from multiscale.registry import resolve
 from multiscale.selection.selecting import DEFAULT_METRICS, run_selection
 
@@ -125,11 +124,11 @@ def sweep(
         progress=progress,
     )
     network = as_network(graph, weight=weight, directed=directed)
-    return promote(Sweep, run_sweep(detector, network, settings))
+    return run_sweep(detector, network, settings)
 
 
 def select(
-    sweep: SweepData,
+    sweep: Sweep,
     *,
     rule: Rule = "default",
     metric: str | Metric | None = None,
@@ -160,7 +159,7 @@ def select(
     >>> [level.n_communities for level in select(swept).levels]
     [16, 4]
     """
-    if not isinstance(sweep, SweepData):
+    if not isinstance(sweep, Sweep):
         raise MultiscaleError(
             f"`select` takes a sweep, not a {type(sweep).__name__}. Make one with `sweep` or "
             "`Sweep.from_labels`, or pass a result's `.sweep`."
@@ -168,7 +167,7 @@ def select(
     measure = _metric(rule, metric)
     seed = (sweep.seed or 0) if seed is None else checked_seed(seed)
     with progress_bar("testing levels", None, progress):
-        return Result.of(run_selection(sweep, rule, measure, seed, worker_count(workers)))
+        return run_selection(sweep, rule, measure, seed, worker_count(workers))
 
 
 def _metric(rule: str, metric: str | Metric | None) -> Metric:

@@ -1,11 +1,10 @@
-"""Sweeps, including those that another tool made."""
+"""Sweeps that another tool made."""
 
 import os
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-import attrs
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -18,83 +17,50 @@ from multiscale.io.networks.objects import is_a, read_h5ad
 from multiscale.model.arrays import Floats, Integers
 from multiscale.model.network import Network
 from multiscale.model.partition import Partition
-from multiscale.model.sweep_data import SweepData
+from multiscale.model.sweep import Sweep
 
 # Partitions without scales are spread evenly over this much of an axis, as in a typical sweep.
 NOMINAL_WIDTH = 6.0
 
 
-@attrs.frozen(kw_only=True, repr=False)
-class Sweep(SweepData):
-    """Partitions of one set of nodes, from fine to coarse.
+def import_sweep(
+    labels: Any,
+    scales: ArrayLike | None,
+    network: Any,
+    columns: Sequence[str] | None,
+    prefix: str | None,
+) -> Sweep:
+    """Do the work of `Sweep.from_labels`."""
+    if isinstance(labels, str | os.PathLike) and suffix_of(labels) == ".h5ad":
+        with naming(labels):
+            labels = read_h5ad(labels)
+    if network is None and "connectivities" in getattr(labels, "obsp", ()):
+        network = labels
+    graph = None if network is None else as_network(network)
+    nodes = None
+    if (
+        isinstance(labels, str | os.PathLike)
+        or hasattr(labels, "columns")
+        or hasattr(labels, "obs")
+    ):
+        from multiscale.io.groups.sweep_tables import sweep_table
 
-    `multiscale.sweep` makes one, and `from_labels` takes one from another tool.
-
-    Examples
-    --------
-    >>> sweep = Sweep.from_labels([[0, 0, 0, 0], [0, 0, 1, 1], [0, 1, 2, 3]], scales=[0.1, 1, 10])
-    >>> sweep
-    <Sweep: imported, 3 scales, scale 10 to 0.1, 4 to 1 communities>
-    >>> sweep.nearest(n_communities=2).labels.tolist()
-    [0, 0, 1, 1]
-    """
-
-    @classmethod
-    def from_labels(
-        cls,
-        labels: Any,
-        scales: ArrayLike | None = None,
-        network: Any = None,
-        *,
-        columns: Sequence[str] | None = None,
-        prefix: str | None = None,
-    ) -> "Sweep":
-        """Make a sweep of partitions that were found elsewhere.
-
-        Parameters
-        ----------
-        labels
-            One array of labels per scale. Or a table with a row per node and a column per scale:
-            a path, a DataFrame, or an AnnData with Leiden columns in its ``obs``.
-        scales
-            The scale of each partition, in any order and running either way. By default they are
-            read from a table's column names, or else the partitions are evenly spaced.
-        network
-            Any graph, without which no level can be tested. An AnnData brings its own.
-        columns, prefix
-            The table's columns to use, by name or by how their names begin.
-        """
-        if isinstance(labels, str | os.PathLike) and suffix_of(labels) == ".h5ad":
-            with naming(labels):
-                labels = read_h5ad(labels)
-        if network is None and "connectivities" in getattr(labels, "obsp", ()):
-            network = labels
-        graph = None if network is None else as_network(network)
-        nodes = None
-        if (
-            isinstance(labels, str | os.PathLike)
-            or hasattr(labels, "columns")
-            or hasattr(labels, "obs")
-        ):
-            from multiscale.io.groups.sweep_tables import sweep_table
-
-            table = sweep_table(labels, columns=columns, prefix=prefix)
-            nodes, labels = table.nodes, table.columns
-            if graph is not None:
-                rows = _all_found(
-                    table.rows_of(graph.nodes, graph.attributes), graph.nodes
-                ).tolist()
-                nodes, labels = graph.nodes, [[column[row] for row in rows] for column in labels]
-            scales = table.scales if scales is None else scales
-        partitions = _partitions(list(labels), nodes, graph)
-        values, positions = _axis(scales, [each.n_communities for each in partitions])
-        order = np.argsort(positions, kind="stable")
-        return cls(
-            scales=values[order],
-            positions=positions[order],
-            partitions=tuple(partitions[index] for index in order),
-            network=graph,
-        )
+        table = sweep_table(labels, columns=columns, prefix=prefix)
+        nodes, labels = table.nodes, table.columns
+        if graph is not None:
+            rows = _all_found(table.rows_of(graph.nodes, graph.attributes), graph.nodes).tolist()
+            nodes, labels = graph.nodes, [[column[row] for row in rows] for column in labels]
+        scales = table.scales if scales is None else scales
+    partitions = _partitions(list(labels), nodes, graph)
+    values, positions = _axis(scales, [each.n_communities for each in partitions])
+    order = np.argsort(positions, kind="stable")
+    return Sweep(
+        scales=values[order],
+        positions=positions[order],
+        partitions=tuple(partitions[index] for index in order),
+        network=graph,
+        imported=True,
+    )
 
 
 def _partitions(

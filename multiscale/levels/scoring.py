@@ -11,7 +11,7 @@ from multiscale.errors import MultiscaleError
 from multiscale.levels.importing import in_one_order
 from multiscale.model.arrays import Integers
 from multiscale.model.partition import Partition
-from multiscale.model.result import Candidate, ResultData
+from multiscale.model.result import Candidate, Result
 from multiscale.registry import resolve
 
 MATCH = 0.8
@@ -104,7 +104,7 @@ def score_levels(levels: Any, truth: Any, *, match: float = MATCH) -> LevelScore
     """
     from multiscale.io.groups.labels import align_truth
 
-    if isinstance(levels, ResultData):
+    if isinstance(levels, Result):
         attributes = levels.network.attributes if levels.network else {}
         return match_levels(levels.levels, align_truth(truth, levels.nodes, attributes), match)
     partitions = [_as_partition(level) for level in levels]
@@ -138,7 +138,7 @@ def on_labelled(metric: Metric, partition: Partition, reference: Integers) -> fl
 def _as_partition(value: Any) -> Partition:
     if isinstance(value, Candidate):
         return value.partition
-    if isinstance(value, ResultData):
+    if isinstance(value, Result):
         raise MultiscaleError("Give one level, as in result.levels[0], or use `score_levels`.")
     return value if isinstance(value, Partition) else Partition(value)
 

@@ -1,9 +1,10 @@
 """A group of nodes that may nest in and overlap others, and how two lists of groups overlap."""
 
+import os
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any, overload
 
 import attrs
 import numpy as np
@@ -11,6 +12,12 @@ import scipy.sparse as sp
 
 from multiscale.model.arrays import Floats, Integers, Sparse
 from multiscale.model.network import Network
+from multiscale.model.tables import Table, Tabular
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+ROWS_SHOWN, MEMBERS_SHOWN = 10, 5
 
 
 def _as_set(members: Iterable[Hashable]) -> frozenset[Hashable]:
@@ -70,14 +77,26 @@ class Complex:
         shown = names[:limit]
         return ", ".join(shown + ["…"] * (len(shown) < len(names)))
 
+    def record(self) -> dict[str, Any]:
+        """Return the complex as a row of a table."""
+        return {
+            "name": self.name,
+            "size": len(self),
+            "score": self.score,
+            "density": self.density,
+            "p_value": self.p_value,
+            "parent": None if self.parent is None else self.parent.name,
+            "members": list(self),
+        }
+
     def __repr__(self) -> str:
         score = "" if self.score is None else f", score {self.score:.3g}"
         return f"<{f'Complex {self.name}'.strip()}: {len(self)} members{score}: {self.listing(6)}>"
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class ComplexesData:
-    """Complexes, and how they came about.
+class Complexes(Tabular, Sequence[Complex]):
+    """A sequence of complexes that remembers how they came about.
 
     Attributes
     ----------
@@ -89,6 +108,13 @@ class ComplexesData:
         How they were found; `method` and `seed` are None where that is not known.
     notes
         What the user should know about them.
+
+    Examples
+    --------
+    >>> import multiscale as ms
+    >>> found = ms.find_complexes([("a", "b"), ("b", "c"), ("a", "c")])
+    >>> found.method, list(found[0])
+    ('persistent', ['a', 'b', 'c'])
     """
 
     complexes: tuple[Complex, ...]
@@ -97,6 +123,77 @@ class ComplexesData:
     options: Mapping[str, Any] = attrs.Factory(dict)
     seed: int | None = None
     notes: tuple[str, ...] = ()
+
+    @overload
+    def __getitem__(self, index: int) -> Complex: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Complexes": ...
+    def __getitem__(self, index: int | slice) -> "Complex | Complexes":
+        if isinstance(index, slice):
+            return attrs.evolve(self, complexes=self.complexes[index])
+        return self.complexes[index]
+
+    def __iter__(self) -> Iterator[Complex]:
+        return iter(self.complexes)
+
+    def __len__(self) -> int:
+        return len(self.complexes)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Return a row for each complex: size, score, density, p_value, parent and members."""
+        import pandas as pd
+
+        measures = dict.fromkeys(["score", "density", "p_value"], float)
+        columns = ["name", "size", *measures, "parent", "members"]
+        frame = pd.DataFrame([each.record() for each in self], columns=columns).astype(measures)
+        return frame.set_index("name").rename_axis("complex")
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the complexes and how they were found, as plain JSON data."""
+        from multiscale.io.groups.complexes import as_data
+
+        return as_data(self)
+
+    def export(self, path: str | os.PathLike[str]) -> None:
+        """Write the complexes in the format that the suffix names.
+
+        ``.txt`` has one complex a line and ``.gmt`` adds their names. ``.csv``, ``.tsv`` and
+        ``.xlsx`` hold `to_frame`, and ``.json`` holds `to_dict`. `read_complexes` reads them all.
+        """
+        from multiscale.io.groups.complexes import write
+
+        write(self, path)
+
+    def plot(self, *, ax: Any = None) -> Any:
+        """Draw the main pictures and return their figure; see `multiscale.plot.overview`."""
+        from multiscale.plot import overview
+
+        return overview(self, ax=ax)
+
+    def write_report(self, path: str | os.PathLike[str], *, truth: Any = None) -> None:
+        """Write one HTML page about the complexes; see `multiscale.write_report`."""
+        from multiscale.report.writing import write_report
+
+        write_report(self, path, truth=truth)
+
+    def table(self, limit: int | None = ROWS_SHOWN) -> Table:
+        """Return the first complexes as a table."""
+        records = [each.record() for each in self.complexes[:limit]]
+        for record, each in zip(records, self, strict=False):
+            record["members"] = each.listing(MEMBERS_SHOWN)
+        keys = dict.fromkeys(key for record in records for key in record)
+        columns = [key for key in keys if any(record[key] is not None for record in records)]
+        covered = len(nodes_of(self))
+        of_all = "" if self.network is None else f" of {self.network.n_nodes:,}"
+        origin = f"{self.method}: " if self.method else ""
+        noun = "complex" if len(self) == 1 else "complexes"
+        more = [f"… and {len(self) - len(records):,} more."] * (len(records) < len(self))
+        return Table(
+            columns,
+            [[record[key] for key in columns] for record in records],
+            above=[f"{origin}{len(self):,} {noun}, covering {covered:,}{of_all} nodes"],
+            below=[*more, *self.notes],
+        )
 
 
 def distinct(complexes: Iterable[Complex]) -> tuple[Complex, ...]:

@@ -1,21 +1,25 @@
 """What selection makes of a sweep: candidates, and the levels among them."""
 
+import os
 from collections.abc import Hashable, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import attrs
 import numpy as np
 
 from multiscale.model.arrays import Floats
 from multiscale.model.contingency import Contingency
-from multiscale.model.network import Network
+from multiscale.model.network import Network, counted
 from multiscale.model.partition import Partition
-from multiscale.model.sweep_data import SAME_ARRAY, SweepData
+from multiscale.model.sweep import SAME_ARRAY, Sweep
+from multiscale.model.tables import Table, Tabular, cell
 from multiscale.version import __version__
 
 if TYPE_CHECKING:
     import pandas as pd
+
+COLUMNS = ("communities", "largest", "scale", "scale range", "persistence", "p-value")
 
 
 @attrs.frozen(kw_only=True)
@@ -40,8 +44,8 @@ class Candidate:
         How far independent tries agree within the run, from 0 to 1; None without several tries.
     p_value
         The chance of communities this good in a randomised network; None if it was not tested.
-    kept, reason
-        Whether it is a level, and why or why not.
+    reason
+        Why it is a level, or why not.
     """
 
     partition: Partition
@@ -52,13 +56,21 @@ class Candidate:
     at_edge: bool = False
     agreement: float | None = None
     p_value: float | None = None
-    kept: bool = False
     reason: str = ""
+
+    @property
+    def kept(self) -> bool:
+        """Whether it is a level."""
+        return isinstance(self, Level)
 
     @property
     def n_communities(self) -> int:
         """The number of communities, lone nodes included."""
         return self.partition.n_communities
+
+    def communities(self) -> list[set[Hashable]]:
+        """Return each community as a set of node names, largest first."""
+        return self.partition.communities()
 
 
 @attrs.frozen(kw_only=True)
@@ -71,9 +83,12 @@ class Level(Candidate):
         Per node, from 0 to 1, how firmly it belongs to its community: the mean Jaccard index
         between that community and the node's community in the plateau's partitions, averaged
         with the sweep's `node_agreement` where there is one.
+    sharpened
+        Whether selection refitted the partition, so that it is not the detector's own at `scale`.
     """
 
     confidence: Floats = attrs.field(eq=SAME_ARRAY, repr=False)
+    sharpened: bool = False
 
 
 @attrs.frozen
@@ -96,10 +111,15 @@ class Link:
     shared: int
     overlap: float
 
+    @property
+    def level_number(self) -> int:
+        """The finer level as tables, pictures and files number it, from 1."""
+        return self.level + 1
+
 
 @attrs.frozen(kw_only=True, repr=False)
-class ResultData:
-    """A sweep and the verdict on it.
+class Result(Tabular):
+    """The levels of a network, with the sweep and the candidates that they were chosen from.
 
     Attributes
     ----------
@@ -115,9 +135,18 @@ class ResultData:
         What the user should know about the selection.
     version
         The version of the package that selected the levels.
+
+    Examples
+    --------
+    >>> import multiscale as ms
+    >>> result = ms.detect(ms.datasets.h_network().network)
+    >>> [level.n_communities for level in result.levels]
+    [16, 4]
+    >>> result.to_frame().columns.tolist()
+    ['level_1', 'confidence_1', 'level_2', 'confidence_2']
     """
 
-    sweep: SweepData
+    sweep: Sweep
     candidates: tuple[Candidate, ...]
     rule: str
     metric: str
@@ -152,9 +181,9 @@ class ResultData:
         links = []
         for index, (fine, coarse) in enumerate(pairwise(self.levels)):
             table = Contingency.between(fine.partition.labels, coarse.partition.labels)
-            for cell in np.lexsort((-table.counts, table.rows)):
-                child, parent = int(table.rows[cell]), int(table.columns[cell])
-                shared = int(table.counts[cell])
+            for at in np.lexsort((-table.counts, table.rows)):
+                child, parent = int(table.rows[at]), int(table.columns[at])
+                shared = int(table.counts[at])
                 overlap = shared / int(table.row_sums[child])
                 links.append(Link(index, child, parent, shared, overlap))
         return links
@@ -175,3 +204,91 @@ class ResultData:
             columns["component"] = components.labels
         index = pd.Index(list(self.nodes), dtype=object, name="node", tupleize_cols=False)
         return pd.DataFrame(columns, index=index)
+
+    def summary(self) -> str:
+        """Say in a sentence what was found."""
+        if not self.levels:
+            return f"{self.sweep.method}: no significant scale was found."
+        kind = "significant" if self.levels[0].p_value is not None else "persistent"
+        counts = ", ".join(f"{level.n_communities:,}" for level in self.levels)
+        found = counted(len(self.levels), f"{kind} level")
+        return f"{self.sweep.method}: {found}, with {counts} communities."
+
+    def table(self, *, candidates: bool = False) -> Table:
+        """Return the table of levels, or of all candidates with the verdict on each."""
+        above = [f"Network: {self.network.summary()}"] if self.network else []
+        above.append(self.summary())
+        shown = self.candidates if candidates else self.levels
+        below = [*self.sweep.notes, *self.notes]
+        if any(each.at_edge for each in shown):
+            below.append("+ reaches the end of the sweep, and may last longer.")
+        if not candidates:
+            below += self._sharpenings()
+        if self.network and self.network.n_components > 1:
+            below.append(
+                "The connected components are the root of the hierarchy, not a level. "
+                "Tables of nodes give them as `component`."
+            )
+        columns = [name.replace("scale", self.sweep.parameter) for name in COLUMNS]
+        if candidates:
+            rows = [(*_cells(each), each.reason) for each in shown]
+            return Table([*columns, "verdict"], rows, above, below)
+        numbered = [(number, *_cells(each)) for number, each in enumerate(shown, 1)]
+        return Table(["level", *columns], numbered, above, below)
+
+    def _sharpenings(self) -> list[str]:
+        return [
+            f"Level {number} was sharpened from the "
+            f"{self.sweep.partition_at(level.scale).n_communities:,} communities "
+            f"that {self.sweep.method} finds at that {self.sweep.parameter}."
+            for number, level in enumerate(self.levels, 1)
+            if level.sharpened
+        ]
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write everything to one file that `multiscale.load` opens; ``.msr`` by convention."""
+        from multiscale.io.results.saved import save
+
+        save(self, path)
+
+    def export(self, path: str | os.PathLike[str]) -> None:
+        """Write the levels for another tool, as .csv, .tsv, .xlsx, .gmt, .graphml or .json."""
+        from multiscale.io.results.export import export_result
+
+        export_result(self, path)
+
+    def plot(self, *, truth: Any = None, ax: Any = None) -> Any:
+        """Draw the main pictures and return their figure; see `multiscale.plot.overview`."""
+        from multiscale.plot import overview
+
+        return overview(self, truth=truth, ax=ax)
+
+    def write_report(self, path: str | os.PathLike[str], *, truth: Any = None) -> None:
+        """Write one HTML page about the levels; see `multiscale.write_report`."""
+        from multiscale.report.writing import write_report
+
+        write_report(self, path, truth=truth)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the settings, levels, candidates and links as plain JSON data."""
+        from multiscale.io.results.export import result_to_json
+
+        return result_to_json(self)
+
+    def annotate(self, adata: Any, *, key: str = "multiscale") -> None:
+        """Add each level's communities and confidence to ``adata.obs``, matched by cell name."""
+        from multiscale.io.results.annotating import annotate
+
+        annotate(self, adata, key=key)
+
+
+def _cells(candidate: Candidate) -> tuple[object, ...]:
+    """Return a candidate's entries under `COLUMNS`."""
+    return (
+        candidate.n_communities,
+        int(candidate.partition.sizes[0]),
+        candidate.scale,
+        " to ".join(map(cell, candidate.scale_range)),
+        f"{candidate.persistence:.2f}{'+' if candidate.at_edge else ''}",
+        None if candidate.p_value is None else f"{candidate.p_value:.1g}",
+    )

@@ -6,20 +6,21 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from multiscale.complexes.comparison import FinderComparison
 from multiscale.errors import MultiscaleError
-from multiscale.model.complex import ComplexesData
-from multiscale.model.result import ResultData
+from multiscale.model.complex import Complexes
+from multiscale.model.result import Result
 from multiscale.plot import style
 from multiscale.plot.drawings import MOST_NODES, draw_nodes
 from multiscale.plot.placement import spring_points
-from multiscale.plot.subjects import ComparedFinders, as_result
+from multiscale.plot.subjects import as_result
 
 DASHES = ("-", "--", "-.", ":")
 MOST_COMPLEXES = 5
 HEADLINE_SCORES = ("total", "composite")
 
 
-def sizes(subject: ResultData | ComplexesData, *, ax: style.Canvas = None) -> Axes:
+def sizes(subject: Result | Complexes, *, ax: style.Canvas = None) -> Axes:
     """Draw the sizes of each level's communities, or of complexes, from the largest down.
 
     Parameters
@@ -37,7 +38,7 @@ def sizes(subject: ResultData | ComplexesData, *, ax: style.Canvas = None) -> Ax
     >>> ax.patches[1].get_data().values.tolist()
     [64]
     """
-    if isinstance(subject, ComplexesData):
+    if isinstance(subject, Complexes):
         series = {"complexes": [len(each) for each in subject.complexes]}
     else:
         numbered = enumerate(as_result(subject).levels, 1)
@@ -63,7 +64,7 @@ def sizes(subject: ResultData | ComplexesData, *, ax: style.Canvas = None) -> Ax
     return ax
 
 
-def complexes(found: ComplexesData, *, ax: style.Canvas = None) -> Figure:
+def complexes(found: Complexes, *, ax: style.Canvas = None) -> Figure:
     """Draw the sizes of complexes and, if their network is known, the first five of them.
 
     Parameters
@@ -81,7 +82,7 @@ def complexes(found: ComplexesData, *, ax: style.Canvas = None) -> Figure:
     >>> complexes(found, ax=Figure()).axes[1].get_title("left")
     'C1: 3 members'
     """
-    if not isinstance(found, ComplexesData):
+    if not isinstance(found, Complexes):
         raise MultiscaleError(
             f"This picture shows what `find_complexes` returned, not a {type(found).__name__}."
         )
@@ -99,7 +100,7 @@ def complexes(found: ComplexesData, *, ax: style.Canvas = None) -> Figure:
     return style.figure_of(chart)
 
 
-def finder_scores(comparison: ComparedFinders, *, ax: style.Canvas = None) -> Figure:
+def finder_scores(comparison: FinderComparison, *, ax: style.Canvas = None) -> Figure:
     """Draw each finder's total and composite score or, lacking those, its first two scores.
 
     Parameters

@@ -11,8 +11,8 @@ from matplotlib.transforms import offset_copy
 
 from multiscale.model.contingency import Contingency
 from multiscale.model.network import counted
-from multiscale.model.result import Level, ResultData
-from multiscale.model.sweep_data import SweepData
+from multiscale.model.result import Level, Result
+from multiscale.model.sweep import Sweep
 from multiscale.plot import style
 from multiscale.plot.subjects import Known, sweep_and_levels
 from multiscale.plot.ticks import borders, label_scales
@@ -23,7 +23,7 @@ TRUTH_LINES = ((style.ORANGE, "--"), (style.GREEN, "-."), ("#AA4499", ":"))
 MOST_SCALES, MOST_LABELS, FEWEST_SCALES = 100, 10**8, 12
 
 
-def sweep(subject: ResultData | SweepData, *, truth: Any = None, ax: style.Canvas = None) -> Axes:
+def sweep(subject: Result | Sweep, *, truth: Any = None, ax: style.Canvas = None) -> Axes:
     """Draw the number of communities over the scales, with each level shaded.
 
     A second axis shows the NMI with the truth or, without one, how far the tries agree.
@@ -73,7 +73,7 @@ def sweep(subject: ResultData | SweepData, *, truth: Any = None, ax: style.Canva
     return ax
 
 
-def nvi_matrix(subject: ResultData | SweepData, *, ax: style.Canvas = None) -> Axes:
+def nvi_matrix(subject: Result | Sweep, *, ax: style.Canvas = None) -> Axes:
     """Draw the normalised variation of information between every two scales.
 
     A dark square on the diagonal is a plateau; levels are outlined. Of a long sweep or a large
@@ -121,15 +121,15 @@ def nvi_matrix(subject: ResultData | SweepData, *, ax: style.Canvas = None) -> A
     return ax
 
 
-def title_of(subject: ResultData | SweepData, label: str) -> str:
+def title_of(subject: Result | Sweep, label: str) -> str:
     """Return a method's label, with the number of its levels if they were selected."""
     name = style.short(label, 40)
-    if isinstance(subject, SweepData):
+    if isinstance(subject, Sweep):
         return name
     return f"{name}: {counted(len(subject.levels), 'level') if subject.levels else 'no level'}"
 
 
-def _shade(ax: Axes, swept: SweepData, levels: list[Level]) -> None:
+def _shade(ax: Axes, swept: Sweep, levels: list[Level]) -> None:
     counts, limits = swept.n_communities, borders(swept.positions)
     for number, level in enumerate(levels):
         start, stop = limits[list(level.span)]
@@ -140,7 +140,7 @@ def _shade(ax: Axes, swept: SweepData, levels: list[Level]) -> None:
         # A level that was sharpened lies off the curve.
         middle = (start + stop) / 2
         on_curve = counts[np.searchsorted(limits[1:-1], middle)]
-        if level.partition != swept.partition_at(level.scale):
+        if level.sharpened:
             label = None if "sharpened" in ax.get_legend_handles_labels()[1] else "sharpened"
             ax.plot(
                 [middle] * 2, [on_curve, level.n_communities], ":", color=style.BLUE, label=label
@@ -154,7 +154,7 @@ def _shade(ax: Axes, swept: SweepData, levels: list[Level]) -> None:
         )  # fmt: skip
 
 
-def _agreement(ax: Axes, swept: SweepData, known: Known) -> list[Any]:
+def _agreement(ax: Axes, swept: Sweep, known: Known) -> list[Any]:
     """Draw on a second axis, from 0 to 1, and return what was drawn."""
     if not known.levels and swept.agreement is None:
         return []

@@ -14,7 +14,7 @@ from multiscale.errors import MultiscaleError
 from multiscale.model.arrays import Floats, Integers
 from multiscale.model.network import Network, counted
 from multiscale.model.partition import Partition
-from multiscale.model.result import Level, ResultData
+from multiscale.model.result import Level, Result
 from multiscale.plot import placement, style
 from multiscale.plot.placement import Points, as_pairs
 from multiscale.plot.subjects import as_result, most_persistent
@@ -29,9 +29,7 @@ SHAPES = "osD^v"
 LONGEST_NAME, LETTER = 14, 0.065
 
 
-def network(
-    result: ResultData, level: int | Level | None = None, *, ax: style.Canvas = None
-) -> Axes:
+def network(result: Result, level: int | Level | None = None, *, ax: style.Canvas = None) -> Axes:
     """Draw the network, with a colour and a shape for each community of a level.
 
     Above 3,000 nodes or 700 communities, the largest communities are drawn as discs instead.
@@ -111,7 +109,7 @@ def draw_nodes(ax: Axes, graph: Network, points: Points, labels: Integers) -> No
     _frame(ax, points, (0.12 if named and not fit_inside else 0.05) * (np.abs(points).max() or 1))
 
 
-def _level_number(result: ResultData, level: int | Level | None) -> int:
+def _level_number(result: Result, level: int | Level | None) -> int:
     """Return a level's number, or 0 where there is none to choose by default."""
     levels = result.levels
     if level is None:

@@ -6,16 +6,18 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from multiscale.complexes.comparison import FinderComparison
 from multiscale.errors import MultiscaleError, unknown
-from multiscale.model.complex import ComplexesData
-from multiscale.model.result import Level, ResultData
-from multiscale.model.sweep_data import SweepData
+from multiscale.levels.comparison import Comparison
+from multiscale.model.complex import Complexes
+from multiscale.model.result import Level, Result
+from multiscale.model.sweep import Sweep
 from multiscale.plot import style
 from multiscale.plot.charts import complexes, finder_scores, sizes
 from multiscale.plot.curves import nvi_matrix, sweep, title_of
 from multiscale.plot.drawings import network
 from multiscale.plot.flows import alluvial
-from multiscale.plot.subjects import Compared, ComparedFinders, Known, as_result, sweep_and_levels
+from multiscale.plot.subjects import Known, as_result, sweep_and_levels
 
 WITHOUT_TRUTH: dict[str, Callable[..., Axes]] = {
     "nvi": nvi_matrix,
@@ -45,11 +47,11 @@ def overview(subject: Any, *, truth: Any = None, ax: style.Canvas = None) -> Fig
     >>> figure.axes[2].get_title("left")
     'How communities merge'
     """
-    if isinstance(subject, Compared | Mapping):
+    if isinstance(subject, Comparison | Mapping):
         return side_by_side(subject, truth=truth, ax=ax)
-    if isinstance(subject, ComplexesData):
+    if isinstance(subject, Complexes):
         return complexes(subject, ax=ax)
-    if isinstance(subject, ComparedFinders):
+    if isinstance(subject, FinderComparison):
         return finder_scores(subject, ax=ax)
     swept, found = sweep_and_levels(subject)
     known = Known.of(truth, swept)
@@ -63,7 +65,7 @@ def overview(subject: Any, *, truth: Any = None, ax: style.Canvas = None) -> Fig
 
 
 def side_by_side(
-    methods: Compared | Mapping[str, ResultData | SweepData],
+    methods: Comparison | Mapping[str, Result | Sweep],
     *,
     kind: str = "sweep",
     truth: Any = None,
@@ -92,7 +94,7 @@ def side_by_side(
     """
     if kind != "sweep" and kind not in WITHOUT_TRUTH:
         raise unknown("kind of picture", kind, ["sweep", *WITHOUT_TRUTH])
-    if isinstance(methods, Compared):
+    if isinstance(methods, Comparison):
         truth = Known(methods.truth or ()) if truth is None else truth
         methods = methods.results
     if not isinstance(methods, Mapping) or not methods:
@@ -114,7 +116,7 @@ def side_by_side(
     return style.figure_of(panels[0])
 
 
-def levels(result: ResultData, *, ax: style.Canvas = None) -> Figure:
+def levels(result: Result, *, ax: style.Canvas = None) -> Figure:
     """Draw the `network` once for each level.
 
     Parameters
@@ -142,9 +144,9 @@ def draw_kind(subject: Any, kind: str, truth: Any, figure: Figure) -> None:
     """Draw one of the kinds that `save_picture` offers."""
     if kind == "overview":
         overview(subject, truth=truth, ax=figure)
-    elif isinstance(subject, ComplexesData | ComparedFinders):
+    elif isinstance(subject, Complexes | FinderComparison):
         raise MultiscaleError(f"Complexes have no {kind} picture. Ask for the overview.")
-    elif isinstance(subject, Compared | Mapping):
+    elif isinstance(subject, Comparison | Mapping):
         side_by_side(subject, kind=kind, truth=truth, ax=figure)
     elif kind == "sweep":
         sweep(subject, truth=truth, ax=figure)

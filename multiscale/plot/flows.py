@@ -9,7 +9,7 @@ from matplotlib.collections import PolyCollection
 
 from multiscale.model.arrays import Floats, Integers
 from multiscale.model.contingency import Contingency
-from multiscale.model.result import ResultData
+from multiscale.model.result import Result
 from multiscale.plot import style
 from multiscale.plot.subjects import as_result
 
@@ -70,7 +70,7 @@ class Column:
         return margin + np.cumsum(heights + gap) - heights - gap, heights
 
 
-def alluvial(result: ResultData, *, ax: style.Canvas = None) -> Axes:
+def alluvial(result: Result, *, ax: style.Canvas = None) -> Axes:
     """Draw how communities merge, from the finest level to the coarsest.
 
     A block is a community, as tall as it is large, in the colour of its coarsest ancestor. Small

@@ -1,33 +1,14 @@
 """What a picture can be of."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, Protocol, runtime_checkable
+from collections.abc import Sequence
+from typing import Any
 
 import attrs
 
 from multiscale.errors import MultiscaleError
 from multiscale.model.arrays import Integers
-from multiscale.model.result import Level, ResultData
-from multiscale.model.sweep_data import SweepData
-
-
-@runtime_checkable
-class Compared(Protocol):
-    """Results by label, and the truth that they were compared with."""
-
-    @property
-    def results(self) -> Mapping[str, ResultData]: ...
-
-    @property
-    def truth(self) -> Sequence[Integers] | None: ...
-
-
-@runtime_checkable
-class ComparedFinders(Protocol):
-    """Rows that each have a `method` and its `scores`, which may be None."""
-
-    @property
-    def rows(self) -> Sequence[Any]: ...
+from multiscale.model.result import Level, Result
+from multiscale.model.sweep import Sweep
 
 
 @attrs.frozen(eq=False)
@@ -37,7 +18,7 @@ class Known:
     levels: Sequence[Integers] = ()
 
     @classmethod
-    def of(cls, truth: Any, sweep: SweepData) -> "Known":
+    def of(cls, truth: Any, sweep: Sweep) -> "Known":
         """Match a truth, in any form that users give it, to the nodes of a sweep."""
         if truth is None or isinstance(truth, Known):
             return truth or cls()
@@ -47,9 +28,9 @@ class Known:
         return cls(align_truth(truth, sweep.nodes, attributes))
 
 
-def sweep_and_levels(subject: object) -> tuple[SweepData, list[Level]]:
+def sweep_and_levels(subject: object) -> tuple[Sweep, list[Level]]:
     """Return a result's sweep and levels, or a bare sweep with none."""
-    if isinstance(subject, SweepData):
+    if isinstance(subject, Sweep):
         return subject, []
     result = as_result(subject)
     return result.sweep, result.levels
@@ -60,9 +41,9 @@ def most_persistent(levels: Sequence[Level]) -> int:
     return max(range(len(levels)), key=lambda at: round(levels[at].persistence, 9), default=0)
 
 
-def as_result(subject: object) -> ResultData:
+def as_result(subject: object) -> Result:
     """Return a result, or refuse anything else."""
-    if isinstance(subject, ResultData):
+    if isinstance(subject, Result):
         return subject
     raise MultiscaleError(
         f"This picture shows a result, not a {type(subject).__name__}. Pass what `detect` or "

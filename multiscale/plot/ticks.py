@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axis import Axis
 
 from multiscale.model.arrays import Floats
-from multiscale.model.sweep_data import SweepData
+from multiscale.model.sweep import Sweep
 from multiscale.plot.style import LITERAL, short
 
 # Ticks are at least this share of the axis apart.
@@ -23,7 +23,7 @@ def borders(positions: Floats) -> Floats:
     return np.asarray((padded[:-1] + padded[1:]) / 2)
 
 
-def label_scales(axis: Axis, sweep: SweepData) -> None:
+def label_scales(axis: Axis, sweep: Sweep) -> None:
     """Mark an axis of positions with scales in the method's own unit."""
     scales = _round_scales(sweep) if len(sweep) >= DENSE else sweep.scales.tolist()
     order = np.argsort(sweep.scales)
@@ -36,7 +36,7 @@ def label_scales(axis: Axis, sweep: SweepData) -> None:
     axis.set_label_text(f"{short(sweep.parameter, 30)}  (fine → coarse)", **LITERAL)
 
 
-def _round_scales(sweep: SweepData) -> list[float]:
+def _round_scales(sweep: Sweep) -> list[float]:
     centres, step = np.linspace(sweep.positions[0], sweep.positions[-1], MOST_TICKS, retstep=True)
     windows = centres[:, None] + np.array([-0.22, 0.22]) * step
     return [_roundest(*sorted(ends)) for ends in np.interp(windows, sweep.positions, sweep.scales)]

@@ -4,13 +4,14 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import chain
 
 from multiscale import plot
-from multiscale.model.complex import ComplexesData
+from multiscale.complexes.comparison import FinderComparison
+from multiscale.model.complex import Complexes
 from multiscale.model.network import counted
+from multiscale.model.tables import Table
 from multiscale.plot.charts import HEADLINE_SCORES
-from multiscale.plot.subjects import ComparedFinders
 from multiscale.report import methods
 from multiscale.report.explorer import Explorer, Layer
-from multiscale.report.page import Page, Picture, TableData
+from multiscale.report.page import Page, Picture
 from multiscale.report.wording import listed, spanning
 
 Scores = Mapping[str, float]
@@ -24,7 +25,7 @@ GLOSSARY = {
 
 
 def complexes_page(
-    found: ComplexesData, scores: Scores, matches: Sequence[str], tables: Mapping[str, TableData]
+    found: Complexes, scores: Scores, matches: Sequence[str], tables: Mapping[str, Table]
 ) -> Page:
     """Lay out the report on one list of complexes. Without a reference, it has no scores."""
     nodes, label = _nodes([found]), found.method or "Complexes"
@@ -46,13 +47,13 @@ def complexes_page(
 
 
 def finders_page(
-    comparison: ComparedFinders,
+    comparison: FinderComparison,
     matches: Mapping[str, Sequence[str]],
-    tables: Mapping[str, TableData],
+    tables: Mapping[str, Table],
 ) -> Page:
     """Lay out the report on several finders. `matches` has an entry for each that has scores."""
     rows = [row for row in comparison.rows if row.method in matches]
-    found: dict[str, ComplexesData] = {row.method: row.found for row in rows}
+    found: dict[str, Complexes] = {row.method: row.found for row in rows}
     nodes = _nodes(found.values())
     layers = [
         Layer.of_complexes(label, each.complexes, nodes, matches[label])
@@ -70,13 +71,13 @@ def finders_page(
     )
 
 
-def _nodes(lists: Iterable[ComplexesData]) -> list[Hashable]:
+def _nodes(lists: Iterable[Complexes]) -> list[Hashable]:
     """Return the network's nodes, so that a search can tell that one is in no complex."""
     groups = [found.network.nodes if found.network else chain(*found.complexes) for found in lists]
     return list(dict.fromkeys(chain(*groups)))
 
 
-def _extent(found: ComplexesData) -> list[str]:
+def _extent(found: Complexes) -> list[str]:
     if not (sizes := sorted(map(len, found.complexes))):
         return []
     covered = len(set(chain(*found.complexes)))

@@ -7,12 +7,13 @@ import numpy as np
 
 from multiscale import plot
 from multiscale.model.network import counted
-from multiscale.model.result import Level, ResultData
+from multiscale.model.result import Level, Result
+from multiscale.model.tables import Table
 from multiscale.plot.drawings import MOST_NAMED
 from multiscale.plot.subjects import Known, most_persistent
 from multiscale.report import methods
 from multiscale.report.explorer import Explorer, Layer
-from multiscale.report.page import Page, Picture, TableData
+from multiscale.report.page import Page, Picture
 from multiscale.report.wording import listed, spanning
 
 # A node is firmly in its community from this confidence.
@@ -27,7 +28,7 @@ SWEEP = "The number of communities at each scale. A shaded band is a level."
 
 
 def result_page(
-    result: ResultData, known: Known, tables: Mapping[str, TableData], candidates: TableData
+    result: Result, known: Known, tables: Mapping[str, Table], candidates: Table
 ) -> Page:
     """Lay out the report on one result."""
     levels = result.levels
@@ -60,11 +61,11 @@ def result_page(
 
 
 def comparison_page(
-    results: Mapping[str, ResultData],
+    results: Mapping[str, Result],
     known: Known,
     agreeing: Sequence[tuple[Level, int]],
-    tables: Mapping[str, TableData],
-    details: Mapping[str, TableData],
+    tables: Mapping[str, Table],
+    details: Mapping[str, Table],
 ) -> Page:
     """Lay out the report on several results. `agreeing` counts the methods behind each level."""
     every = {
@@ -87,14 +88,14 @@ def comparison_page(
     )
 
 
-def _network_picture(result: ResultData, level: Level) -> Picture:
+def _network_picture(result: Result, level: Level) -> Picture:
     text = "Placed by community: the picture shows the level, and is no evidence for it."
     # Thousands of edges take far less room as pixels.
     format: Literal["svg", "webp"] = "svg" if len(result.nodes) <= MOST_NAMED else "webp"
     return Picture(lambda on: plot.network(result, level, ax=on), text, format=format)
 
 
-def _found(result: ResultData) -> str:
+def _found(result: Result) -> str:
     levels = result.levels
     if not levels:
         return "no level"
@@ -103,13 +104,13 @@ def _found(result: ResultData) -> str:
     return f"{counted(len(levels), f'{kind} level')}, with {counts} communities"
 
 
-def _headline(result: ResultData) -> str:
+def _headline(result: Result) -> str:
     if not result.levels:
         return "No scale with real communities was found"
     return f"This network has {_found(result)}"
 
 
-def _answer(result: ResultData, longest: int) -> list[str]:
+def _answer(result: Result, longest: int) -> list[str]:
     network = result.network.summary() if result.network else counted(len(result.nodes), "node")
     looked = f"The network ({network}) was examined at {counted(len(result.sweep), 'scale')}."
     if not result.levels:

@@ -4,10 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import attrs
 
-from multiscale.model.complex import ComplexesData
+from multiscale.model.complex import Complexes
 from multiscale.model.network import counted
-from multiscale.model.result import ResultData
-from multiscale.model.sweep_data import IMPORTED
+from multiscale.model.result import Result
 from multiscale.registry import plugins
 from multiscale.report.wording import listed, spanning
 from multiscale.version import DISTRIBUTION, __version__
@@ -47,7 +46,7 @@ class Bibliography:
         return f"the {name} method{self.cite(str(citation)) if citation else ''}"
 
 
-def of_results(results: Mapping[str, ResultData]) -> Methods:
+def of_results(results: Mapping[str, Result]) -> Methods:
     """Describe how the levels of one network were found."""
     cited, first = Bibliography(), next(iter(results.values()))
     sweeps = " ".join(_sweeping(result, cited) for result in results.values())
@@ -57,7 +56,7 @@ def of_results(results: Mapping[str, ResultData]) -> Methods:
     return Methods(paragraphs, settings, cited.references)
 
 
-def of_complexes(found: Mapping[str, ComplexesData]) -> Methods:
+def of_complexes(found: Mapping[str, Complexes]) -> Methods:
     """Describe how the complexes of one network were found."""
     cited = Bibliography()
     runs = {label: each for label, each in found.items() if each.method}
@@ -71,7 +70,7 @@ def of_complexes(found: Mapping[str, ComplexesData]) -> Methods:
     return Methods([paragraph], settings, cited.references)
 
 
-def _opening(runs: Iterable[ResultData | ComplexesData], version: str) -> str:
+def _opening(runs: Iterable[Result | Complexes], version: str) -> str:
     # A run holds the network as its method saw it, which may be without weights or directions.
     seen = [run.network for run in runs if run.network]
     network = max(seen, key=lambda each: (each.directed, each.weighted), default=None)
@@ -79,9 +78,9 @@ def _opening(runs: Iterable[ResultData | ComplexesData], version: str) -> str:
     return f"{subject} analysed with {DISTRIBUTION} {version}."
 
 
-def _sweeping(result: ResultData, cited: Bibliography) -> str:
+def _sweeping(result: Result, cited: Bibliography) -> str:
     sweep = result.sweep
-    if sweep.method == IMPORTED:
+    if sweep.imported:
         return f"The sweep of {counted(len(sweep), 'partition')} came from another tool."
     return (
         f"It was partitioned by {cited.method(sweep.method)} at {counted(len(sweep), 'value')} "
@@ -89,7 +88,7 @@ def _sweeping(result: ResultData, cited: Bibliography) -> str:
     )
 
 
-def _selecting(result: ResultData, cited: Bibliography) -> str:
+def _selecting(result: Result, cited: Bibliography) -> str:
     paper = f"Jiao and Jin{cited.cite(SELECTION_PAPER)}"
     metric = result.metric.upper()
     if result.rule == "paper":
@@ -100,7 +99,7 @@ def _selecting(result: ResultData, cited: Bibliography) -> str:
     )
     if result.network is None:
         return f"{plateaus} The persistent ones were kept as levels, with no test."
-    sharpened = any("sharpened" in level.reason for level in result.levels)
+    sharpened = any(level.sharpened for level in result.levels)
     sharpening = " Levels that no one scale held were refitted as block models." * sharpened
     return (
         f"{plateaus} A persistent plateau was kept as a level if it beat randomised networks "
@@ -108,7 +107,7 @@ def _selecting(result: ResultData, cited: Bibliography) -> str:
     )
 
 
-def _scale_range(result: ResultData) -> str:
+def _scale_range(result: Result) -> str:
     return spanning(f"{result.sweep.scales[0]:.6g}", f"{result.sweep.scales[-1]:.6g}")
 
 
@@ -116,7 +115,7 @@ def _options(options: Mapping[str, object]) -> dict[str, object]:
     return {name: "not set" if value is None else value for name, value in options.items()}
 
 
-def _result_settings(result: ResultData) -> dict[str, object]:
+def _result_settings(result: Result) -> dict[str, object]:
     sweep = result.sweep
     return {
         "method": sweep.method,

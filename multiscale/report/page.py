@@ -2,29 +2,17 @@
 
 from base64 import b64encode
 from collections.abc import Callable, Mapping, Sequence
-from typing import Literal, Protocol
+from typing import Literal
 
 import attrs
 import jinja2
 from matplotlib.figure import Figure
 
+from multiscale.model.tables import Table
 from multiscale.plot.style import rendered
 from multiscale.report.explorer import Explorer
 from multiscale.report.methods import Methods
 from multiscale.version import __version__
-
-
-class TableData(Protocol):
-    """Rows of text under column names, with notes below."""
-
-    @property
-    def columns(self) -> Sequence[str]: ...
-
-    @property
-    def rows(self) -> Sequence[Sequence[str]]: ...
-
-    @property
-    def below(self) -> Sequence[str]: ...
 
 
 @attrs.frozen
@@ -58,12 +46,12 @@ class Page:
 
     headline: str
     answer: Sequence[str]
-    tables: Mapping[str, TableData]
+    tables: Mapping[str, Table]
     glossary: Mapping[str, str] = attrs.Factory(dict)
     pictures: Sequence[Picture]
     explorer: Explorer
     layer_pictures: Sequence[Picture] = ()
-    details: Mapping[str, TableData] = attrs.Factory(dict)
+    details: Mapping[str, Table] = attrs.Factory(dict)
     methods: Methods
 
     def html(self) -> str:

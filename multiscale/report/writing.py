@@ -4,14 +4,14 @@ from typing import Any
 
 import attrs
 
-from multiscale.complexes.collection import Complexes
 from multiscale.complexes.comparison import FinderComparison
 from multiscale.complexes.evaluation import Evaluation, evaluate
 from multiscale.errors import MultiscaleError
 from multiscale.io.files import PathLike
 from multiscale.io.output import REPORT_SUFFIXES, atomic, check_outputs, output_suffix
 from multiscale.levels.comparison import Comparison
-from multiscale.levels.result import Result
+from multiscale.model.complex import Complexes
+from multiscale.model.result import Result
 from multiscale.model.tables import Table
 from multiscale.plot.subjects import Known
 from multiscale.report import complexes, levels

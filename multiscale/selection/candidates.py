@@ -6,11 +6,11 @@ import numpy as np
 from multiscale.model.arrays import Floats, read_only
 from multiscale.model.partition import Partition
 from multiscale.model.result import Candidate, Level
-from multiscale.model.sweep_data import SweepData
+from multiscale.model.sweep import Sweep
 from multiscale.optimize.overlap import mean_overlaps
 
 
-def describe(sweep: SweepData, run: range, representative: int) -> Candidate:
+def describe(sweep: Sweep, run: range, representative: int) -> Candidate:
     """Return the candidate for a run of scales, not yet judged."""
     ends = sweep.scales[run.start], sweep.scales[run.stop - 1]
     return Candidate(
@@ -32,12 +32,12 @@ def width(positions: Floats, run: range) -> float:
     return float(high - low)
 
 
-def is_testable(sweep: SweepData) -> bool:
+def is_testable(sweep: Sweep) -> bool:
     """Whether there are edges against which to test the sweep's partitions."""
     return sweep.network is not None and sweep.network.n_edges > 0
 
 
-def triviality(sweep: SweepData, partition: Partition) -> str | None:
+def triviality(sweep: Sweep, partition: Partition) -> str | None:
     """Say why a partition can never be a level, if it cannot."""
     if partition.n_communities == 1:
         return "one community"
@@ -53,12 +53,12 @@ def drop(candidate: Candidate, reason: str) -> Candidate:
     return attrs.evolve(candidate, reason=reason)
 
 
-def keep(sweep: SweepData, candidate: Candidate, reason: str) -> Level:
+def keep(sweep: Sweep, candidate: Candidate, reason: str, sharpened: bool = False) -> Level:
     """Return the candidate as a level, with each node's confidence."""
     run = range(*candidate.span)
     plateau = [sweep.partitions[index].labels for index in run]
     confidence = mean_overlaps(candidate.partition.labels, plateau).astype(np.float64)
     if sweep.node_agreement is not None:
         confidence = (confidence + sweep.node_agreement[run].mean(axis=0, dtype=np.float64)) / 2
-    judged = attrs.evolve(candidate, kept=True, reason=reason)
-    return Level(**attrs.asdict(judged, recurse=False), confidence=read_only(confidence))
+    judged = attrs.asdict(attrs.evolve(candidate, reason=reason), recurse=False)
+    return Level(**judged, confidence=read_only(confidence), sharpened=sharpened)

@@ -9,7 +9,7 @@ from multiscale.model.contingency import Contingency
 from multiscale.model.network import Network
 from multiscale.model.partition import Partition
 from multiscale.model.result import Candidate
-from multiscale.model.sweep_data import IMPORTED, SweepData
+from multiscale.model.sweep import Sweep
 from multiscale.selection.candidates import drop, keep, triviality
 from multiscale.selection.plateaus import FEW_SCALES, TOLERANCE, Plateau, find_plateaus, objection
 from multiscale.selection.sharpening import sharpen
@@ -43,7 +43,7 @@ class Trial:
 class Hierarchy:
     """The levels accepted so far, against which each plateau is judged."""
 
-    sweep: SweepData
+    sweep: Sweep
     measure: Callable[[Labels, Labels], float]
     tester: Tester | None
     accepted: list[Trial] = attrs.Factory(list)
@@ -98,7 +98,7 @@ class Hierarchy:
 
 
 def default_rule(
-    sweep: SweepData, distances: Distances, tester: Tester | None, seed: int
+    sweep: Sweep, distances: Distances, tester: Tester | None, seed: int
 ) -> list[Candidate]:
     """Return every plateau, fine to coarse, as a level or with the reason why it is none."""
     trials = [
@@ -113,7 +113,7 @@ def default_rule(
         hierarchy.judge(trial)
 
     # Another tool's partitions, and those at a few chosen scales, are reported as they came.
-    is_own = sweep.method != IMPORTED and len(sweep) >= FEW_SCALES
+    is_own = not sweep.imported and len(sweep) >= FEW_SCALES
     if is_own and sweep.network is not None and not sweep.network.signed:
         for trial in sorted(hierarchy.accepted, key=lambda each: -each.plateau.centre):
             if trial.plateau.ragged:
@@ -132,7 +132,7 @@ def default_rule(
 
 
 def _sharpen(
-    sweep: SweepData, network: Network, trial: Trial, coarser: Trial | None, seed: int
+    sweep: Sweep, network: Network, trial: Trial, coarser: Trial | None, seed: int
 ) -> None:
     parents = coarser.partition.labels if coarser else network.components
     sharp = Partition(sharpen(network, trial.partition.labels, parents, seed), sweep.nodes)
@@ -144,13 +144,14 @@ def _sharpen(
         trial.partition = sharp
 
 
-def _outcome(sweep: SweepData, trial: Trial) -> Candidate:
+def _outcome(sweep: Sweep, trial: Trial) -> Candidate:
     candidate = attrs.evolve(trial.plateau.candidate, p_value=trial.p_value)
     if trial.objection:
         return drop(candidate, trial.objection)
     reason = "persistent" if trial.p_value is None else "persistent and significant"
     if trial.p_value is not None and len(sweep) < FEW_SCALES:
         reason = "significant"
-    if trial.partition != candidate.partition:
+    sharpened = trial.partition != candidate.partition
+    if sharpened:
         reason += f"; sharpened from {candidate.n_communities:,} communities"
-    return keep(sweep, attrs.evolve(candidate, partition=trial.partition), reason)
+    return keep(sweep, attrs.evolve(candidate, partition=trial.partition), reason, sharpened)

@@ -4,7 +4,7 @@ import numpy as np
 
 from multiscale.model.arrays import Floats
 from multiscale.model.result import Candidate
-from multiscale.model.sweep_data import SweepData
+from multiscale.model.sweep import Sweep
 from multiscale.selection.candidates import describe, drop, keep, triviality
 from multiscale.selection.tree import Distances, merge_neighbours
 
@@ -20,7 +20,7 @@ def objective(matrix: Floats, runs: list[range]) -> float:
     return within / between if within else 0.0
 
 
-def paper_rule(sweep: SweepData, distances: Distances) -> tuple[list[Candidate], Floats]:
+def paper_rule(sweep: Sweep, distances: Distances) -> tuple[list[Candidate], Floats]:
     """Return a candidate for each cluster at F's minimum, and F for 2, 3, ... clusters."""
     matrix = distances.between(range(len(sweep)), range(len(sweep)))
     whole, *clusterings = reversed(list(merge_neighbours(distances)))
@@ -30,7 +30,7 @@ def paper_rule(sweep: SweepData, distances: Distances) -> tuple[list[Candidate],
     return [_judged(sweep, describe(sweep, run, distances.medoid(run))) for run in best], curve
 
 
-def _judged(sweep: SweepData, candidate: Candidate) -> Candidate:
+def _judged(sweep: Sweep, candidate: Candidate) -> Candidate:
     if reason := triviality(sweep, candidate.partition):
         return drop(candidate, reason)
     covered = len(range(*candidate.span))

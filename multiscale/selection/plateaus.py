@@ -6,7 +6,7 @@ import attrs
 import numpy as np
 
 from multiscale.model.result import Candidate
-from multiscale.model.sweep_data import SweepData
+from multiscale.model.sweep import Sweep
 from multiscale.selection.candidates import describe, is_testable, triviality, width
 from multiscale.selection.tree import Distances
 
@@ -38,7 +38,7 @@ class Plateau:
     ragged: bool
 
 
-def find_plateaus(sweep: SweepData, distances: Distances) -> list[Plateau]:
+def find_plateaus(sweep: Sweep, distances: Distances) -> list[Plateau]:
     """Divide the sweep into plateaus, strongest first, each around its most central partition."""
     cells = np.array([width(sweep.positions, range(i, i + 1)) for i in range(len(sweep))])
     stretch = _stretch(sweep, cells.sum())
@@ -69,7 +69,7 @@ def find_plateaus(sweep: SweepData, distances: Distances) -> list[Plateau]:
     return sorted(plateaus, key=lambda plateau: -plateau.strength)
 
 
-def objection(sweep: SweepData, plateau: Plateau) -> str | None:
+def objection(sweep: Sweep, plateau: Plateau) -> str | None:
     """Say why a plateau is not worth testing, if it is not."""
     candidate = plateau.candidate
     if reason := triviality(sweep, candidate.partition):
@@ -91,7 +91,7 @@ def objection(sweep: SweepData, plateau: Plateau) -> str | None:
     return None
 
 
-def _stretch(sweep: SweepData, length: float) -> float:
+def _stretch(sweep: Sweep, length: float) -> float:
     """Return the factor that brings an axis of this length to the usual pace.
 
     Some detectors, like the map equation, go from fine to coarse in a short part of their axis,

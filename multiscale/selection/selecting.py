@@ -5,8 +5,8 @@ import time
 from multiscale.contracts import Metric
 from multiscale.engine.workers import thread_pool
 from multiscale.model.arrays import Labels, read_only
-from multiscale.model.result import ResultData
-from multiscale.model.sweep_data import SweepData
+from multiscale.model.result import Result
+from multiscale.model.sweep import Sweep
 from multiscale.selection.candidates import is_testable
 from multiscale.selection.default import default_rule
 from multiscale.selection.paper import paper_rule
@@ -17,9 +17,7 @@ DEFAULT_METRICS = {"default": "ari", "paper": "nvi"}
 UNTESTED = "Without the network, levels were selected by persistence alone, with no test."
 
 
-def run_selection(
-    sweep: SweepData, rule: str, metric: Metric, seed: int, workers: int
-) -> ResultData:
+def run_selection(sweep: Sweep, rule: str, metric: Metric, seed: int, workers: int) -> Result:
     """Judge the plateaus of a sweep."""
     started = time.perf_counter()
 
@@ -36,7 +34,7 @@ def run_selection(
             candidates = default_rule(sweep, distances, tester, seed)
     kept = any(candidate.kept for candidate in candidates)
     untested = rule != "paper" and not is_testable(sweep) and (kept or sweep.network is None)
-    return ResultData(
+    return Result(
         sweep=sweep,
         candidates=tuple(candidates),
         rule=rule,

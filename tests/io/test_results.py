@@ -19,9 +19,7 @@ import multiscale as ms
 from multiscale.io.output import atomic, check_outputs
 from multiscale.io.results.annotating import annotate
 from multiscale.io.results.export import export_result, result_to_json
-from multiscale.io.results.saved import is_saved_result, load_result, save_result
-from multiscale.model.result import ResultData
-from multiscale.model.sweep_data import SweepData
+from multiscale.io.results.saved import is_saved_result, save
 
 FIXTURE = Path(__file__).parent / "fixtures" / "format-1.msr"
 NAMES = ("=1+1", "<b>", "007", 'a,"é"', "#tag", "-3")
@@ -48,7 +46,7 @@ def result_for(nodes, n_scales=2):
     network = ms.Network.from_edges(nodes, np.arange(n - 1), np.arange(1, n), np.arange(1, n) / 2)
     network = attrs.evolve(network, attributes={"age": [None, *range(1, n)]})
     fine, coarse = (ms.Partition(np.arange(n) // size, network.nodes) for size in (2, 4))
-    sweep = SweepData(
+    sweep = ms.Sweep(
         scales=np.arange(n_scales, 0, -1),
         positions=np.arange(n_scales),
         partitions=(fine, *[coarse] * (n_scales - 1)),
@@ -59,7 +57,7 @@ def result_for(nodes, n_scales=2):
     common = {"scale": 2.0, "scale_range": (1.0, np.inf), "span": (0, 1), "persistence": 0.5}
     levels = [ms.Level(partition=p, confidence=np.ones(n), **common) for p in (fine, coarse)]
     dropped = ms.Candidate(partition=coarse, reason="too short", **common)
-    return ResultData(sweep=sweep, candidates=(*levels, dropped), rule="r", metric="ari", seed=3)
+    return ms.Result(sweep=sweep, candidates=(*levels, dropped), rule="r", metric="ari", seed=3)
 
 
 def types(value):
@@ -70,8 +68,8 @@ def types(value):
 @given(nodes=st.lists(ANY_NAME, min_size=2, max_size=6, unique_by=hash))
 def test_save_then_load_is_the_identity(tmp_path_factory, nodes):
     path, result = tmp_path_factory.getbasetemp() / "any name", result_for(nodes)
-    save_result(result, path)
-    loaded = load_result(path)
+    save(result, path)
+    loaded = ms.load(path)
     assert loaded == result
     assert list(map(types, loaded.nodes)) == list(map(types, nodes))
     assert loaded.network.attributes == result.network.attributes
@@ -80,13 +78,13 @@ def test_save_then_load_is_the_identity(tmp_path_factory, nodes):
 
 def test_a_result_that_compresses_very_well_still_opens(tmp_path):
     result = result_for(range(2000), n_scales=10_000)
-    save_result(result, tmp_path / "r.msr")
-    assert load_result(tmp_path / "r.msr").sweep.node_agreement.shape == (10_000, 2000)
+    save(result, tmp_path / "r.msr")
+    assert ms.load(tmp_path / "r.msr").sweep.node_agreement.shape == (10_000, 2000)
 
 
 def test_a_name_that_cannot_be_kept_is_refused(tmp_path):
     with pytest.raises(ms.MultiscaleError, match="cannot hold"):
-        save_result(result_for([object(), 1]), tmp_path / "r.msr")
+        save(result_for([object(), 1]), tmp_path / "r.msr")
     assert not list(tmp_path.iterdir())
 
 
@@ -105,24 +103,24 @@ def test_the_first_format_opens_whole():
 
 def test_cut_off_changed_and_newer_files(tmp_path):
     path = tmp_path / "r.msr"
-    save_result(result := result_for(NAMES), path)
+    save(result := result_for(NAMES), path)
     assert is_saved_result(path)
     assert not is_saved_result(__file__)
     whole = path.read_bytes()
     for place in range(0, len(whole), 37):
         path.write_bytes(whole[:place])
         with pytest.raises(ms.MultiscaleError, match="cut off"):
-            load_result(path)
+            ms.load(path)
         path.write_bytes(whole[:place] + bytes([whole[place] ^ 255]) + whole[place + 1 :])
         try:
-            loaded = load_result(path)
+            loaded = ms.load(path)
         except ms.MultiscaleError:
             continue
         assert loaded == result
     with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("multiscale.json", '{"format": 2, "written_by": "9.0"}')
+        archive.writestr("multiscale.json", '{"format": 99, "written_by": "9.0"}')
     with pytest.raises(ms.MultiscaleError, match=r"newer multiscale \(9.0"):
-        load_result(path)
+        ms.load(path)
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".tsv", ".xlsx"])

@@ -3,7 +3,6 @@
 import numpy as np
 
 import multiscale as ms
-from multiscale.model.result import ResultData
 
 MARKUP, FORMULA = "</script><img src=x>", r"$\nosuch{x}$"
 
@@ -23,13 +22,11 @@ def result_of(levels, network=None, *, scales=None, nodes=None):
             span=(start, start + 2),
             persistence=float(start),
             p_value=None if network is None else 0.001,
-            kept=True,
             confidence=np.linspace(0.5, 1, n),
         )
         for start in range(1, 2 * len(levels), 2)
     ]
-    data = ResultData(sweep=sweep, candidates=tuple(kept), rule="default", metric="ari", seed=0)
-    return ms.Result.of(data)
+    return ms.Result(sweep=sweep, candidates=tuple(kept), rule="default", metric="ari", seed=0)
 
 
 def cliques(names, size=4):

@@ -4,8 +4,8 @@ import csv
 import io
 import numbers
 import re
-from collections.abc import Hashable, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Hashable
+from typing import Any
 
 import msgspec
 
@@ -22,10 +22,7 @@ from multiscale.io.output import (
     write_table,
 )
 from multiscale.io.text import split_rows, to_grid
-from multiscale.model.complex import Complex, ComplexesData, nested
-
-if TYPE_CHECKING:
-    import pandas as pd
+from multiscale.model.complex import Complex, Complexes, nested
 
 FORMATS = (*LAYOUTS, "json")
 SUFFIXES = (".txt", ".gmt", *TABLE_SUFFIXES, ".json")
@@ -56,7 +53,7 @@ class Document(msgspec.Struct):
     notes: tuple[str, ...] = ()
 
 
-def read(path: PathLike, format: str | None, selection: Selection) -> ComplexesData:
+def read(path: PathLike, format: str | None, selection: Selection) -> Complexes:
     """Return the complexes in a file."""
     if format is not None and format not in FORMATS:
         raise unknown("format of complexes", format, FORMATS)
@@ -72,17 +69,17 @@ def read(path: PathLike, format: str | None, selection: Selection) -> ComplexesD
             complexes, notes = from_rows(to_grid(data), format, selection)
         if not complexes:
             raise MultiscaleError("It names no complex with members. Check what wrote it.")
-        return ComplexesData(complexes=nested(complexes), notes=notes)
+        return Complexes(complexes=nested(complexes), notes=notes)
 
 
-def write(found: ComplexesData, path: PathLike) -> None:
+def write(found: Complexes, path: PathLike) -> None:
     """Write complexes in the format that the path's suffix names."""
     suffix = output_suffix(path, SUFFIXES)
     if suffix == ".json":
         with atomic(path) as draft:
             draft.write_bytes(msgspec.json.encode(as_data(found)) + b"\n")
     elif suffix in TABLE_SUFFIXES:
-        frame = as_frame(found.complexes)
+        frame = found.to_frame()
         frame["members"] = [";".join(_texts(each, ";", suffix)) for each in found.complexes]
         write_table(frame, path)
     else:
@@ -93,35 +90,9 @@ def write(found: ComplexesData, path: PathLike) -> None:
             draft.write_text(text, encoding="utf-8", newline="")
 
 
-def as_records(complexes: Sequence[Complex]) -> list[dict[str, Any]]:
-    """Return a record for each complex."""
-    return [
-        {
-            "name": each.name,
-            "size": len(each),
-            "score": each.score,
-            "density": each.density,
-            "p_value": each.p_value,
-            "parent": None if each.parent is None else each.parent.name,
-            "members": list(each),
-        }
-        for each in complexes
-    ]
-
-
-def as_frame(complexes: Sequence[Complex]) -> "pd.DataFrame":
-    """Return a row for each complex, indexed by its name."""
-    import pandas as pd
-
-    measures = dict.fromkeys(["score", "density", "p_value"], float)
-    columns = ["name", "size", *measures, "parent", "members"]
-    frame = pd.DataFrame(as_records(complexes), columns=columns).astype(measures)
-    return frame.set_index("name").rename_axis("complex")
-
-
-def as_data(found: ComplexesData) -> dict[str, Any]:
+def as_data(found: Complexes) -> dict[str, Any]:
     """Return the complexes and their origin as plain JSON data."""
-    records = as_records(found.complexes)
+    records = [each.record() for each in found]
     return {
         "format_version": JSON_VERSION,
         "method": found.method,
@@ -132,7 +103,7 @@ def as_data(found: ComplexesData) -> dict[str, Any]:
     }
 
 
-def _from_json(text: str) -> ComplexesData:
+def _from_json(text: str) -> Complexes:
     try:
         data = msgspec.json.decode(text)
         if isinstance(data, list):
@@ -149,7 +120,7 @@ def _from_json(text: str) -> ComplexesData:
         raise MultiscaleError(
             f"It is not JSON of complexes: {error}. Give a list of lists of names."
         ) from None
-    return ComplexesData(complexes=nested(complexes), **fields)
+    return Complexes(complexes=nested(complexes), **fields)
 
 
 def _plain(node: Hashable) -> object:
@@ -172,7 +143,7 @@ def _texts(group: Complex, separator: str, suffix: str) -> list[str]:
     return texts
 
 
-def _as_lines(found: ComplexesData, suffix: str) -> str:
+def _as_lines(found: Complexes, suffix: str) -> str:
     text = io.StringIO()
     plain = csv.writer(text, delimiter="\t", lineterminator="\n")
     quoting = csv.writer(text, plain.dialect, quoting=csv.QUOTE_ALL)
@@ -184,7 +155,7 @@ def _as_lines(found: ComplexesData, suffix: str) -> str:
     return text.getvalue()
 
 
-def _reads_back(text: str, found: ComplexesData) -> bool:
+def _reads_back(text: str, found: Complexes) -> bool:
     try:
         read_back = from_rows(split_rows(text), None, Selection())[0]
     except (MultiscaleError, UnicodeError):

@@ -8,10 +8,10 @@ import pandas as pd
 
 from multiscale.errors import MultiscaleError
 from multiscale.io.groups.matching import are_positions, find_rows
-from multiscale.model.result import ResultData
+from multiscale.model.result import Result
 
 
-def annotate(result: ResultData, adata: Any, *, key: str = "multiscale") -> None:
+def annotate(result: Result, adata: Any, *, key: str = "multiscale") -> None:
     """Add the columns of `to_frame` to ``adata.obs`` as ``{key}_level_1`` and so on, by cell name.
 
     Columns from an earlier call with this key are replaced. Cells outside the result get NaN.

@@ -18,11 +18,10 @@ import scipy.sparse as sp
 from numpy.typing import NDArray
 
 from multiscale.errors import MultiscaleError
+from multiscale.io.results.schema import RECORDS, build
 from multiscale.model.arrays import read_only
 from multiscale.model.network import Network
 from multiscale.model.partition import Partition
-from multiscale.model.result import Candidate, Level, ResultData
-from multiscale.model.sweep_data import SweepData
 
 COLLECTIONS: dict[str, Any] = {"tuple": tuple, "frozenset": frozenset, "set": set}
 # Types that are kept as their str(), and what reads that back.
@@ -34,14 +33,6 @@ SPELLED: dict[str, tuple[type, Callable[[str], Any]]] = {
     "uuid": (UUID, UUID),
     "date": (datetime.date, datetime.date.fromisoformat),
     "datetime": (datetime.datetime, datetime.datetime.fromisoformat),
-}
-# A subclass comes before its base.
-RECORDS: dict[str, Any] = {
-    "result": ResultData,
-    "sweep": SweepData,
-    "level": Level,
-    "candidate": Candidate,
-    "network": Network,
 }
 SCALAR_KINDS, ARRAY_KINDS = "biufcSUMm", "biuf"
 
@@ -96,12 +87,12 @@ class Encoder:
             return {"dict": [self.encode([key, item]) for key, item in value.items()]}
         if isinstance(value, Partition):
             return {"partition": self.encode(value.labels)}
-        for tag, record in RECORDS.items():
-            if isinstance(value, record):
-                fields = {field.name: getattr(value, field.name) for field in attrs.fields(record)}
-                if record is Network:
-                    fields["nodes"] = self.nodes
-                return {tag: {name: self.encode(item) for name, item in fields.items()}}
+        for tag, (kind, fields) in RECORDS.items():
+            if isinstance(value, kind):
+                saved = {field.name: getattr(value, field.attribute) for field in fields}
+                if kind is Network:
+                    saved["nodes"] = self.nodes
+                return {tag: {name: self.encode(item) for name, item in saved.items()}}
         return str(value)
 
 
@@ -111,6 +102,7 @@ class Decoder:
 
     nodes: Sequence[Any]
     read_array: Callable[[int], bytes]
+    format: int
 
     def decode(self, data: Any) -> Any:
         """Return the value that some JSON data stands for."""
@@ -124,7 +116,9 @@ class Decoder:
         if tag in SPELLED:
             return SPELLED[tag][1](content)
         if tag in RECORDS:
-            return RECORDS[tag](**{name: self.decode(item) for name, item in content.items()})
+            return build(
+                tag, {key: self.decode(item) for key, item in content.items()}, self.format
+            )
         return self._special(tag, content)
 
     def _special(self, tag: str, content: Any) -> Any:

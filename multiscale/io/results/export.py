@@ -22,13 +22,13 @@ from multiscale.io.output import (
 )
 from multiscale.model.network import Network
 from multiscale.model.partition import Partition
-from multiscale.model.result import Candidate, ResultData
+from multiscale.model.result import Candidate, Result
 
 SUFFIXES = (*TABLE_SUFFIXES, ".gmt", ".graphml", ".json")
 GRAPHML_TYPES = {bool: "boolean", int: "long", float: "double"}
 
 
-def export_result(result: ResultData, path: PathLike) -> None:
+def export_result(result: Result, path: PathLike) -> None:
     """Write the levels in the format that the path's suffix names."""
     suffix = output_suffix(path, SUFFIXES)
     if suffix in TABLE_SUFFIXES:
@@ -42,7 +42,7 @@ def export_result(result: ResultData, path: PathLike) -> None:
         draft.write_text(text, encoding="utf-8", newline="\n")
 
 
-def result_to_json(result: ResultData) -> dict[str, Any]:
+def result_to_json(result: Result) -> dict[str, Any]:
     """Return a result as strict JSON data. Levels count from 1, as in the node table."""
     sweep, names = result.sweep, [plain(node) for node in result.nodes]
     settings = {
@@ -110,7 +110,7 @@ def _texts(nodes: Sequence[Hashable]) -> list[str]:
     return names
 
 
-def _gmt(result: ResultData) -> str:
+def _gmt(result: Result) -> str:
     names = _texts(result.nodes)
     for name in names:
         if not name or re.search(r"[\t\r\n]", name):
@@ -123,7 +123,7 @@ def _gmt(result: ResultData) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
-def _graphml(result: ResultData) -> str:
+def _graphml(result: Result) -> str:
     """Return the network with its own node attributes and the levels.
 
     Nodes carry their names also as "name" and "label", which Cytoscape and Gephi display.

@@ -5,21 +5,23 @@ import zipfile
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from multiscale.errors import MultiscaleError
 from multiscale.io.files import PathLike, check_expansion, is_saved, may_expand, naming
-from multiscale.io.output import atomic
+from multiscale.io.output import atomic, check_saved_path
 from multiscale.io.results.codec import Decoder, Encoder
-from multiscale.model.result import ResultData
+from multiscale.io.results.schema import FORMAT
+from multiscale.model.result import Result
+from multiscale.model.sweep import Sweep
 from multiscale.version import __version__
 
-# Raise this with any change that an earlier release could not read, and keep reading the old ones.
-FORMAT = 1
 DOCUMENT = "multiscale.json"
 
 
-def save_result(result: ResultData, path: PathLike) -> None:
-    """Write a result, with its sweep and network, to exactly this path."""
+def save(result: Result | Sweep, path: PathLike) -> None:
+    """Write a result or a sweep, with its network, to exactly this path."""
+    check_saved_path(path)
     encoder = Encoder(result.nodes)
     document = {
         "format": FORMAT,
@@ -35,8 +37,24 @@ def save_result(result: ResultData, path: PathLike) -> None:
             _write_archive(draft, members, zipfile.ZIP_STORED)  # or loading would refuse it
 
 
-def load_result(path: PathLike) -> ResultData:
-    """Read what `save_result` wrote, in this release or an earlier one."""
+def load(path: PathLike) -> Any:
+    """Open the `Result` or `Sweep` that its `save` wrote, in this release or an earlier one.
+
+    Parameters
+    ----------
+    path
+        The saved file.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> import multiscale as ms
+    >>> result = ms.detect(ms.datasets.karate().network)
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     result.save(f"{folder}/karate.msr")
+    ...     load(f"{folder}/karate.msr") == result
+    True
+    """
     with naming(path), Path(path).open("rb") as file:
         if not is_saved(file.read(64)):
             raise MultiscaleError(
@@ -72,23 +90,25 @@ def _write_archive(path: Path, members: Mapping[str, bytes], compression: int) -
             archive.writestr(zipfile.ZipInfo(name), data, compression, compresslevel=1)
 
 
-def _read_archive(archive: zipfile.ZipFile) -> ResultData:
+def _read_archive(archive: zipfile.ZipFile) -> Result | Sweep:
     @cache
     def read(name: str) -> bytes:
         with archive.open(name) as member:
             return member.read(archive.getinfo(name).file_size)
 
     document = json.loads(read(DOCUMENT))
-    if document["format"] > FORMAT:
+    format = document["format"]
+    if format > FORMAT:
         raise MultiscaleError(
             f"It was saved by a newer multiscale ({document.get('written_by')}, format "
-            f"{document['format']}); this is {__version__}. Upgrade multiscale to open it."
+            f"{format}); this is {__version__}. Upgrade multiscale to open it."
         )
-    nodes = tuple(Decoder((), lambda index: b"").decode(document["nodes"]))
-    result = Decoder(nodes, lambda index: read(f"arrays/{index}")).decode(document["result"])
-    if not isinstance(result, ResultData):
+    nodes = tuple(Decoder((), lambda index: b"", format).decode(document["nodes"]))
+    decoder = Decoder(nodes, lambda index: read(f"arrays/{index}"), format)
+    result = decoder.decode(document["result"])
+    if not isinstance(result, Result | Sweep):
         raise ValueError("it holds no result")
-    sweep = result.sweep
+    sweep = result.sweep if isinstance(result, Result) else result
     if not 0 < len(sweep.partitions) == len(sweep.scales) == len(sweep.positions):
         raise ValueError("its scales do not match its partitions")
     return result

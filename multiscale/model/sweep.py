@@ -1,23 +1,26 @@
 """A detector's partitions across scales."""
 
+import os
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 import attrs
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from multiscale.errors import MultiscaleError
 from multiscale.model.arrays import Floats, Integers, frozen_floats
 from multiscale.model.network import Network
 from multiscale.model.partition import Partition
 
 SAME_ARRAY = attrs.cmp_using(eq=np.array_equal, require_same_type=False)
-IMPORTED = "imported"
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class SweepData:
+class Sweep:
     """Partitions of one set of nodes, from fine to coarse.
+
+    `multiscale.sweep` makes one, and `from_labels` takes one from another tool.
 
     Attributes
     ----------
@@ -33,6 +36,8 @@ class SweepData:
         The network as the detector saw it; None for labels imported without one.
     method, options, seed, tries
         How the sweep was made.
+    imported
+        Whether another tool made the partitions.
     agreement
         Per scale, the mean of `node_agreement`; None without several tries.
     node_agreement
@@ -42,6 +47,14 @@ class SweepData:
         How long the sweep took.
     notes
         What the user should know about it.
+
+    Examples
+    --------
+    >>> sweep = Sweep.from_labels([[0, 0, 0, 0], [0, 0, 1, 1], [0, 1, 2, 3]], scales=[0.1, 1, 10])
+    >>> sweep
+    <Sweep: imported, 3 scales, scale 10 to 0.1, 4 to 1 communities>
+    >>> sweep.nearest(n_communities=2).labels.tolist()
+    [0, 0, 1, 1]
     """
 
     scales: Floats = attrs.field(converter=frozen_floats, eq=SAME_ARRAY)
@@ -49,14 +62,44 @@ class SweepData:
     partitions: tuple[Partition, ...]
     parameter: str = "scale"
     network: Network | None = None
-    method: str = IMPORTED
+    method: str = "imported"
     options: Mapping[str, Any] = attrs.Factory(dict)
     seed: int | None = None
     tries: int | None = None
+    imported: bool = False
     agreement: Floats | None = attrs.field(default=None, eq=SAME_ARRAY)
     node_agreement: NDArray[np.float16] | None = attrs.field(default=None, eq=SAME_ARRAY)
     seconds: float = attrs.field(default=0.0, eq=False)
     notes: tuple[str, ...] = ()
+
+    @classmethod
+    def from_labels(
+        cls,
+        labels: Any,
+        scales: ArrayLike | None = None,
+        network: Any = None,
+        *,
+        columns: Sequence[str] | None = None,
+        prefix: str | None = None,
+    ) -> "Sweep":
+        """Make a sweep of partitions that were found elsewhere.
+
+        Parameters
+        ----------
+        labels
+            One array of labels per scale. Or a table with a row per node and a column per scale:
+            a path, a DataFrame, or an AnnData with Leiden columns in its ``obs``.
+        scales
+            The scale of each partition, in any order and running either way. By default they are
+            read from a table's column names, or else the partitions are evenly spaced.
+        network
+            Any graph, without which no level can be tested. An AnnData brings its own.
+        columns, prefix
+            The table's columns to use, by name or by how their names begin.
+        """
+        from multiscale.levels.importing import import_sweep
+
+        return import_sweep(labels, scales, network, columns, prefix)
 
     @property
     def nodes(self) -> Sequence[Hashable]:
@@ -75,7 +118,13 @@ class SweepData:
 
     def partition_at(self, scale: float) -> Partition:
         """Return the detector's own partition at one of `scales`, such as a level's."""
-        return self.partitions[int(np.flatnonzero(self.scales == scale)[0])]
+        nearest = int(np.abs(self.scales - scale).argmin())
+        if self.scales[nearest] != scale:
+            raise MultiscaleError(
+                f"The sweep has no partition at {self.parameter} {scale}. The nearest is "
+                f"{self.scales[nearest]}; `scales` lists them all."
+            )
+        return self.partitions[nearest]
 
     def nearest(self, *, n_communities: int) -> Partition:
         """Return the partition whose number of communities is closest to this one.
@@ -85,6 +134,12 @@ class SweepData:
         gaps = np.abs(self.n_communities - n_communities)
         closest = [self.partitions[index] for index in np.flatnonzero(gaps == gaps.min())]
         return max(closest, key=closest.count)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the sweep and its network to one file that `multiscale.load` opens."""
+        from multiscale.io.results.saved import save
+
+        save(self, path)
 
     def __len__(self) -> int:
         return len(self.partitions)
