@@ -25,9 +25,9 @@ FAILED_CELL = r"^#(N/A|NAME\?|[A-Z/0]+!)"
 QUOTED = re.compile(r'"[^"]*"')
 
 
-def to_grid(data: bytes) -> Grid:
-    """Return the rows in the bytes of a text file or a workbook."""
-    return read_sheet(data) if data.startswith(ZIP) else split_rows(decode(data))
+def to_grid(data: bytes, *, sheet: str | int | None = None, encoding: str | None = None) -> Grid:
+    """Return the rows in what `read_bytes` gave: a workbook, or delimited text."""
+    return read_sheet(data, sheet) if data.startswith(ZIP) else split_rows(decode(data, encoding))
 
 
 def split_rows(text: str, *, separator: str | None = None) -> Grid:

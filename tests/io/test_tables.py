@@ -224,7 +224,7 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(read, text, option, 
         ("a\nb\n", "one column"),
         (b"\x89PNG\r\n\x1a\n\0\0", "binary"),
         (b"a b\n\0\0\0", "Line 2 holds binary"),
-        ("a,b\nb,é\n".encode("cp1252"), "Line 2 is not UTF-8"),
+        ("Москва,Киев\nКиев,Минск\n".encode("cp1251"), "none of UTF-8"),
         ("a b 1\nb c nan\n", "Line 2 has the weight 'nan'"),
         ("a b n/a\nc d 1\nd e 2\n", "Line 1 has the weight 'n/a'"),
         ("a b 1\n\nb c inf\n", "Line 3 has the weight 'inf'"),
@@ -254,7 +254,7 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(read, text, option, 
         ("% bip unweighted\n1 1\n1 2\n", "bipartite"),
         (",a,b,c\na,0,1,1\nb,1,0\nc,1,1,0\n", "Line 3 has fewer"),
         (gzip.compress(b"a b\n" * 50, mtime=0)[:-6], "cut off"),
-        (b"PK\x03\x04 and no more", "no readable xlsx"),
+        (b"PK\x03\x04 and no more", "damaged"),
     ],
 )
 def test_errors_name_the_file_and_the_place(read, content, message):
@@ -302,8 +302,9 @@ def test_workbooks(read):
         read(workbook(a=table, b=table), "book.xlsx")
 
 
-def test_files_that_expand_too_far_are_refused(read):
-    filler = b"1 2\n" * 10_000_000
+def test_files_that_expand_too_far_are_refused(read, monkeypatch):
+    monkeypatch.setattr("multiscale.io.files.FREE_TABLE_BYTES", 2**20)
+    filler = b"1 2\n" * 1_000_000
     with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", filler)
     for content in (gzip.compress(filler, 6), buffer.getvalue()):

@@ -14,6 +14,7 @@ from multiscale.model.arrays import Floats
 from multiscale.model.network import Network
 
 AUTO = "auto"
+FREE_NODES = 1_000_000
 Column: TypeAlias = str | int
 Record: TypeAlias = Mapping[Any, Any]
 
@@ -124,6 +125,15 @@ def by_id(nodes: Iterable[tuple[Hashable, Record]]) -> dict[Hashable, Record]:
             raise MultiscaleError(f"Two nodes have the id {node!r}. Give each its own.")
         records[node] = record
     return records
+
+
+def check_declared(n_nodes: int, n_bytes: int) -> None:
+    """Refuse a file that declares far more nodes than it can describe."""
+    if not 0 <= n_nodes <= max(FREE_NODES, n_bytes):
+        raise MultiscaleError(
+            f"It declares {n_nodes:,} nodes in {n_bytes:,} bytes; the limit is {FREE_NODES:,} "
+            "nodes or one for each byte. Correct the declared size."
+        )
 
 
 def noted(network: Network, notes: Iterable[str]) -> Network:

@@ -8,9 +8,8 @@ import numpy as np
 import scipy.sparse as sp
 
 from multiscale.errors import MultiscaleError
-from multiscale.io.files import check_declared
 from multiscale.io.grid import Grid, is_filled, matches
-from multiscale.io.networks.assemble import Choices, assemble_matrix, noted
+from multiscale.io.networks.assemble import Choices, assemble_matrix, check_declared, noted
 from multiscale.io.networks.header import MAX_TITLE_ROWS
 from multiscale.io.numbers import is_number, read_weights, to_integer
 from multiscale.io.text import split_rows

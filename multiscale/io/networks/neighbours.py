@@ -5,10 +5,9 @@ import re
 import numpy as np
 
 from multiscale.errors import MultiscaleError
-from multiscale.io.files import check_declared
 from multiscale.io.grid import Grid, is_filled, take
 from multiscale.io.names import encode_names
-from multiscale.io.networks.assemble import Choices, assemble
+from multiscale.io.networks.assemble import Choices, assemble, check_declared
 from multiscale.io.networks.matrices import numbered
 from multiscale.io.networks.vocabulary import end_columns
 from multiscale.io.numbers import to_integer, to_weight

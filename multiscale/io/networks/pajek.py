@@ -7,8 +7,7 @@ import attrs
 import numpy as np
 
 from multiscale.errors import MultiscaleError
-from multiscale.io.files import check_declared
-from multiscale.io.networks.assemble import Choices, assemble
+from multiscale.io.networks.assemble import Choices, assemble, check_declared
 from multiscale.io.networks.matrices import numbered
 from multiscale.io.numbers import to_integer, to_weight
 from multiscale.model.network import Network

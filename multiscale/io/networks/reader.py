@@ -11,7 +11,6 @@ from multiscale.io.grid import Grid
 from multiscale.io.networks import edgelist, matrices, neighbours
 from multiscale.io.networks.assemble import AUTO, Choices, Column
 from multiscale.io.networks.gml import read_gml
-from multiscale.io.networks.header import named_header_row
 from multiscale.io.networks.markup import read_xml
 from multiscale.io.networks.node_link import read_node_link
 from multiscale.io.networks.objects import from_anndata, read_h5ad
@@ -102,7 +101,7 @@ def _read(path: PathLike, format: str | None, choices: Choices) -> Network:
         return from_anndata(read_h5ad(path), choices)
     data = read_bytes(path)
     if data.startswith(ZIP):
-        grid = read_sheet(data, lambda sheet: named_header_row(sheet) is not None)
+        grid = read_sheet(data, usual=("edges", "links"))
         return _read_table(grid, format, choices)
     if format in ("graphml", "gexf") or (format is None and XML.match(data)):
         return read_xml(data, _without_columns(choices))
