@@ -70,7 +70,7 @@ def altered(network: ms.Network) -> dict[str, ms.Network]:
     """Return a network with its weights or edges changed in several ways."""
     rng = np.random.default_rng(0)
     sources, targets, weights = network.edges()
-    build = partial(ms.Network.from_edges, network.nodes)
+    build = partial(ms.Network.from_edges, network.nodes, repeats="max")
     kept = rng.random(len(weights)) < 0.6
     false_ends = rng.integers(network.n_nodes, size=(2, 8 * len(weights)))
     false_weights = rng.uniform(0.05, 0.3, 8 * len(weights))

@@ -43,7 +43,7 @@ def structureless(count):
             ends = rng.choice(n, (2, n * degree // 2), p=activity / activity.sum())
         size = ends.shape[1]
         weights = [None, rng.uniform(0.01, 1, size), None, rng.lognormal(size=size)][index % 4]
-        yield ms.Network.from_edges(range(n), *ends, weights)
+        yield ms.Network.from_edges(range(n), *ends, weights, repeats="max")
 
 
 def blobs(seed, n_coarse, n_fine, size):

@@ -207,7 +207,8 @@ def _nested(
         _pair(degrees[1], coarse, fine, rng),
         _pair(degrees[2], np.zeros(n, np.int64), coarse, rng),
     ])  # fmt: skip
-    return _dataset(Network.from_edges(range(n), *np.divmod(keys, n)), fine, coarse)
+    network = Network.from_edges(range(n), *np.divmod(keys, n), repeats="once")
+    return _dataset(network, fine, coarse)
 
 
 def _wire_inside(degrees: Integers, blocks: Integers, rng: np.random.Generator) -> Integers:

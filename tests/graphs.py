@@ -15,7 +15,9 @@ def networks(draw, max_nodes=12, signed=False, directed=False):
     weight = st.sampled_from([0.25, 1.0, 1.0, 3.0] + [-1.0, -2.0] * signed)
     edge = st.tuples(node, node, weight).filter(lambda edge: edge[0] != edge[1])
     sources, targets, weights = zip(*draw(st.lists(edge, min_size=1, max_size=3 * n)), strict=True)
-    return ms.Network.from_edges(range(n), sources, targets, weights, directed=directed)
+    return ms.Network.from_edges(
+        range(n), sources, targets, weights, directed=directed, repeats="max"
+    )
 
 
 def blocks(sizes, inside, between, seed=0, directed=False):

@@ -99,6 +99,8 @@ def _digest(network: Network) -> str:
     for indices in (network.adjacency.indptr, network.adjacency.indices):
         digest.update(indices.astype(np.int64))
     digest.update(network.adjacency.data)
+    if network.modes is not None:
+        digest.update(network.modes)
     return digest.hexdigest()
 
 

@@ -12,9 +12,9 @@ from numpy.typing import ArrayLike
 
 from multiscale.errors import MultiscaleError
 from multiscale.model.arrays import Floats, Integers, Labels, Sparse, read_only
+from multiscale.model.repeats import FATES, SYMMETRY_TOLERANCE, merge_repeats
 
-# Rounding leaves a computed similarity matrix this far from symmetric, even in float32.
-SYMMETRY_TOLERANCE = 1e-6
+MODE_NAMES = ("first", "second")
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -22,8 +22,15 @@ class Network:
     """Named nodes and the edges between them.
 
     Get one from `read_network`, `from_edges` or `from_matrix`. All follow one rule: self-loops
-    and edges of weight 0 are dropped, a repeated edge counts once with its strongest weight, and
-    isolated nodes stay.
+    and edges of weight 0 are dropped, and isolated nodes stay. Repeated edges add up, but a list
+    in which every edge has its equal mirror is undirected and written both ways, and is not
+    doubled.
+
+    A two-mode network, from `from_two_modes` or `with_modes`, has two kinds of node, and every
+    edge joins one of each. Its matrix is still square, over the nodes of both modes. While no
+    name occurs in both modes, `nodes` are the user's own names. If one does, as user 1 and item 1,
+    every node is the pair of its mode's name and its own: ``("user", 1)``. So `nodes` are always
+    distinct and can key a mapping, and `names` with `modes` always give what the user wrote.
 
     Attributes
     ----------
@@ -36,11 +43,15 @@ class Network:
         Node attributes by name, one value per node, None where a node has none.
     notes
         What reading changed or chose, for `summary`.
+    modes
+        Each node's mode, 0 or 1, in a two-mode network; otherwise None.
+    mode_names
+        What the two modes are called, such as the titles of an edge list's columns.
 
     Examples
     --------
-    >>> Network.from_edges("abc", [0, 1, 1], [1, 0, 2])
-    <Network: 3 nodes, 2 edges, undirected, unweighted; 1 repeated edge merged>
+    >>> Network.from_edges("abc", [0, 0, 1], [1, 1, 2])
+    <Network: 3 nodes, 2 edges, undirected, weighted; 1 repeated edge added up>
     """
 
     nodes: tuple[Hashable, ...]
@@ -48,6 +59,8 @@ class Network:
     directed: bool = False
     attributes: Mapping[str, Sequence[Any]] = attrs.Factory(dict)
     notes: tuple[str, ...] = ()
+    modes: Labels | None = None
+    mode_names: tuple[str, str] = MODE_NAMES
 
     @classmethod
     def from_edges(
@@ -58,31 +71,76 @@ class Network:
         weights: ArrayLike | None = None,
         *,
         directed: bool = False,
+        repeats: str | None = None,
     ) -> "Network":
-        """Build a network from edges whose ends are positions in `nodes`."""
+        """Build a network from edges whose ends are positions in `nodes`.
+
+        `repeats` overrules the rule for repeated edges: "sum", "max" (furthest from 0), "mean",
+        or "once", which gives every edge the weight 1.
+        """
         names = _distinct(nodes)
         tails, heads = np.asarray(sources, np.int64), np.asarray(targets, np.int64)
         values = np.ones(len(tails)) if weights is None else np.asarray(weights, np.float64)
         _require_finite(names, tails, heads, values)
-        loops, zeros = tails == heads, values == 0
+        loops = tails == heads
+        # A weight of 0 counts in a mean.
+        zeros = ~loops & (values == 0) & (repeats != "mean")
         if (dropped := loops | zeros).any():
             tails, heads, values = tails[~dropped], heads[~dropped], values[~dropped]
-        if not directed:
-            tails, heads = np.minimum(tails, heads), np.maximum(tails, heads)
-        half = _strongest(len(names), tails, heads, values)
+        half, n_merged, notes = merge_repeats(len(names), tails, heads, values, directed, repeats)
+        if not np.isfinite(half.data).all():
+            raise MultiscaleError("Repeated edges add up to infinity. Scale the weights down.")
         changes = (
-            (len(tails) - half.nnz, "repeated edge", "merged"),
+            (n_merged, "repeated edge", FATES[repeats]),
             (int(loops.sum()), "self-loop", "dropped"),
-            (int((zeros & ~loops).sum()), "zero-weight edge", "dropped"),
+            (int(zeros.sum() + (half.data == 0).sum()), "zero-weight edge", "dropped"),
         )
-        notes = tuple(f"{counted(count, noun)} {fate}" for count, noun, fate in changes if count)
-        return cls(names, half if directed else half + half.T, directed, notes=notes)
+        half.eliminate_zeros()
+        told = [f"{counted(count, noun)} {fate}" for count, noun, fate in changes if count]
+        return cls(names, half if directed else half + half.T, directed, notes=(*told, *notes))
+
+    @classmethod
+    def from_two_modes(
+        cls,
+        first: Iterable[Hashable],
+        second: Iterable[Hashable],
+        sources: ArrayLike,
+        targets: ArrayLike,
+        weights: ArrayLike | None = None,
+        *,
+        mode_names: tuple[str, str] = MODE_NAMES,
+        directed: bool = False,
+        repeats: str | None = None,
+    ) -> "Network":
+        """Build a two-mode network from edges that run from positions in `first` to `second`.
+
+        Examples
+        --------
+        >>> rated = Network.from_two_modes([1, 2], [1], [0, 1], [0, 0], mode_names=("user", "item"))
+        >>> rated.nodes, rated.names, rated.modes.tolist()
+        ((('user', 1), ('user', 2), ('item', 1)), (1, 2, 1), [0, 0, 1])
+        """
+        rows, columns = tuple(first), tuple(second)
+        modes = np.repeat([0, 1], [len(rows), len(columns)])
+        nodes = nodes_of_modes(rows + columns, modes, mode_names)
+        heads = np.asarray(targets, np.int64) + len(rows)
+        network = cls.from_edges(nodes, sources, heads, weights, directed=directed, repeats=repeats)
+        return network.with_modes(modes, mode_names)
 
     @classmethod
     def from_matrix(
-        cls, matrix: Any, nodes: Iterable[Hashable] | None = None, *, directed: bool | None = None
+        cls,
+        matrix: Any,
+        nodes: Iterable[Hashable] | None = None,
+        *,
+        directed: bool | None = None,
+        repeats: str | None = None,
     ) -> "Network":
-        """Build a network from a square matrix. By default an asymmetric one is directed."""
+        """Build a network from a square matrix. By default an asymmetric one is directed.
+
+        If it is taken as undirected, the stronger of two opposite entries stays, unless `repeats`
+        says otherwise.
+        """
         if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
             raise MultiscaleError(
                 f"An adjacency matrix must be square, but this one has shape {matrix.shape}. "
@@ -102,7 +160,20 @@ class Network:
             directed = not symmetric
         if symmetric and not directed:
             entries = sp.triu(entries)
-        return cls.from_edges(names, entries.row, entries.col, entries.data, directed=directed)
+        edges = entries.row, entries.col, entries.data
+        return cls.from_edges(names, *edges, directed=directed, repeats=repeats or "max")
+
+    @cached_property
+    def names(self) -> tuple[Hashable, ...]:
+        """The user's own names: `nodes`, less the names of their modes where those were added."""
+        if self.modes is None:
+            return self.nodes
+        own = tuple(
+            node[1]
+            for node, mode in zip(self.nodes, self.modes.tolist(), strict=True)
+            if isinstance(node, tuple) and len(node) == 2 and node[0] == self.mode_names[mode]
+        )
+        return own if len(own) == self.n_nodes else self.nodes
 
     @property
     def n_nodes(self) -> int:
@@ -151,13 +222,31 @@ class Network:
         adjacency = self.adjacency[keep][:, keep]
         adjacency.sort_indices()
         attributes = {key: [row[i] for i in keep] for key, row in self.attributes.items()}
-        return Network(tuple(self.nodes[i] for i in keep), adjacency, self.directed, attributes)
+        modes = None if self.modes is None else read_only(self.modes[keep])
+        nodes = tuple(self.nodes[i] for i in keep)
+        return Network(nodes, adjacency, self.directed, attributes, (), modes, self.mode_names)
 
-    def undirected(self) -> "Network":
-        """Return the network without directions. Two opposite arcs keep the stronger weight."""
+    def with_modes(self, modes: ArrayLike, names: tuple[str, str] = MODE_NAMES) -> "Network":
+        """Return the network with each node's mode, 0 or 1. Every edge must join the two."""
+        given = np.asarray(modes)
+        if given.shape != (self.n_nodes,) or not np.isin(given, (0, 1)).all():
+            raise MultiscaleError(f"Give each of the {self.n_nodes:,} nodes the mode 0 or 1.")
+        kinds = read_only(given.astype(np.int32))
+        tails, heads, _ = self.edges()
+        within = np.flatnonzero(kinds[tails] == kinds[heads])
+        if within.size:
+            tail, head = self.nodes[tails[within[0]]], self.nodes[heads[within[0]]]
+            raise MultiscaleError(
+                f"The edge from {tail!r} to {head!r} joins two nodes of one mode. Remove it, or "
+                "give two_mode=False (--one-mode)."
+            )
+        return attrs.evolve(self, modes=kinds, mode_names=names)
+
+    def undirected(self, repeats: str = "max") -> "Network":
+        """Return the network without directions. By default opposite arcs keep the stronger."""
         if not self.directed:
             return self
-        merged = Network.from_edges(self.nodes, *self.edges())
+        merged = Network.from_edges(self.nodes, *self.edges(), repeats=repeats)
         return attrs.evolve(self, adjacency=merged.adjacency, directed=False)
 
     def unweighted(self) -> "Network":
@@ -176,6 +265,9 @@ class Network:
             "directed" if self.directed else "undirected",
             "signed" if self.signed else "weighted" if self.weighted else "unweighted",
         ]
+        if self.modes is not None:
+            sizes = zip(np.bincount(self.modes, minlength=2), self.mode_names, strict=True)
+            facts.append(f"two-mode ({' and '.join(f'{n:,} {name!r}' for n, name in sizes)})")
         if self.n_components > 1:
             facts.append(counted(self.n_components, "component"))
         if isolated := int((np.bincount(self.components) == 1).sum()):
@@ -189,7 +281,17 @@ class Network:
         if not isinstance(other, Network):
             return NotImplemented
         same_frame = (self.nodes, self.directed) == (other.nodes, other.directed)
-        return same_frame and not (self.adjacency != other.adjacency).nnz
+        mine, theirs = (None if n.modes is None else n.modes.tolist() for n in (self, other))
+        return same_frame and mine == theirs and not (self.adjacency != other.adjacency).nnz
+
+
+def nodes_of_modes(
+    names: Sequence[Hashable], modes: Integers, mode_names: tuple[str, str] = MODE_NAMES
+) -> Sequence[Hashable]:
+    """Return the nodes of a two-mode network: the names, each with its mode's if any collide."""
+    if len(set(names)) == len(names):
+        return names
+    return [(mode_names[mode], name) for mode, name in zip(modes.tolist(), names, strict=True)]
 
 
 def counted(count: int, noun: str) -> str:
@@ -208,29 +310,12 @@ def _distinct(nodes: Iterable[Hashable]) -> tuple[Hashable, ...]:
 def _require_finite(
     names: Sequence[Hashable], tails: Integers, heads: Integers, weights: Floats
 ) -> None:
-    for bad in np.flatnonzero(~np.isfinite(weights))[:1]:
+    if not (finite := np.isfinite(weights)).all():
+        bad = np.argmin(finite)
         raise MultiscaleError(
             f"The edge from {names[tails[bad]]!r} to {names[heads[bad]]!r} has weight "
             f"{weights[bad]}. Give it a finite weight, or remove it."
         )
-
-
-def _strongest(n: int, tails: Integers, heads: Integers, weights: Floats) -> Sparse:
-    """Return the matrix that holds, of each edge's repeats, the weight furthest from 0."""
-    index = np.int32 if max(n, 2 * len(tails)) < 2**31 else np.int64
-    matrix = sp.csr_array((weights, (tails.astype(index), heads.astype(index))), shape=(n, n))
-    if matrix.nnz == len(weights):
-        return matrix
-    # SciPy added the repeats up. Its entries are in the order of the sorted keys.
-    if weights.min() == weights.max():
-        matrix.data[:] = weights[0]
-        return matrix
-    keys = tails.astype(np.int64) * n + heads
-    order = np.argsort(keys)
-    starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
-    high, low = (pick.reduceat(weights[order], starts) for pick in (np.maximum, np.minimum))
-    matrix.data[:] = np.where(high >= -low, high, low)
-    return matrix
 
 
 def _is_symmetric(matrix: Sparse) -> bool:

@@ -18,7 +18,9 @@ def random_network(n, seed, directed):
     targets = (sources + rng.integers(1, n, size=len(sources))) % n
     flip = rng.random(len(sources)) < 0.5
     ends = np.where(flip, sources, targets), np.where(flip, targets, sources)
-    return ms.Network.from_edges(range(n), *ends, rng.lognormal(size=len(flip)), directed=directed)
+    return ms.Network.from_edges(
+        range(n), *ends, rng.lognormal(size=len(flip)), directed=directed, repeats="max"
+    )
 
 
 def plain_covariance(network, form, time):

@@ -120,7 +120,7 @@ def test_attributes_weights_and_repeats_of_objects():
     assert ms.as_network(karate).weighted
     assert not ms.as_network(karate, weight=None).weighted
     multi = nx.MultiGraph([(0, 1, {"w2": 2}), (1, 0, {"w2": 5}), (1, 1, {"w2": 9})])
-    assert arcs(ms.as_network(multi, weight="w2")) == {(0, 1): 5, (1, 0): 5}
+    assert arcs(ms.as_network(multi, weight="w2")) == {(0, 1): 7, (1, 0): 7}
     table = pd.DataFrame({"a": [1, 2], "b": [2, 3], "year": [1999, 2000]})
     assert arcs(ms.as_network(table, directed=True)) == {(1, 2): 1, (2, 3): 1}
 

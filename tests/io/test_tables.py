@@ -122,7 +122,7 @@ def test_unweighted_forms(read, text):
         "Ada Bob {'score': 0.5, 'x': 9}\nBob Cy {'score': 2}\nAda Cy {'score': 3}",
         "id,friend,closeness\nAda,Bob,0.5\nBob,Cy,2\nAda,Cy,3\n",
         "s,t,capacity\nAda,Bob,0.5\nBob,Cy,2\nAda,Cy,3\n",
-        "Ada Bob 0.5\nBob Ada 0.25\nBob Cy 2\nAda Cy 3\n",
+        "Ada Bob 0.25\nBob Ada 0.25\nBob Cy 2\nAda Cy 3\n",
         "Scores\nname;Cy;Bob;Ada\nAda;3;0,5;0\nBob;2;0;0,5\nCy;0;2;3\n",
         '"Ada" "Bob" "Cy"\n"Ada" 0 0.5 3\n"Bob" 0.5 0 2\n"Cy" 3 2 0\n',
     ],
