@@ -46,7 +46,7 @@ class Network:
     modes
         Each node's mode, 0 or 1, in a two-mode network; otherwise None.
     mode_names
-        What the two modes are called, such as the titles of an edge list's columns.
+        What the two modes are called, such as the titles of an edge list's columns; otherwise None.
 
     Examples
     --------
@@ -60,7 +60,7 @@ class Network:
     attributes: Mapping[str, Sequence[Any]] = attrs.Factory(dict)
     notes: tuple[str, ...] = ()
     modes: Labels | None = None
-    mode_names: tuple[str, str] = MODE_NAMES
+    mode_names: tuple[str, str] | None = None
 
     @classmethod
     def from_edges(
@@ -166,7 +166,7 @@ class Network:
     @cached_property
     def names(self) -> tuple[Hashable, ...]:
         """The user's own names: `nodes`, less the names of their modes where those were added."""
-        if self.modes is None:
+        if self.modes is None or self.mode_names is None:
             return self.nodes
         own = tuple(
             node[1]
@@ -265,7 +265,7 @@ class Network:
             "directed" if self.directed else "undirected",
             "signed" if self.signed else "weighted" if self.weighted else "unweighted",
         ]
-        if self.modes is not None:
+        if self.modes is not None and self.mode_names is not None:
             sizes = zip(np.bincount(self.modes, minlength=2), self.mode_names, strict=True)
             facts.append(f"two-mode ({' and '.join(f'{n:,} {name!r}' for n, name in sizes)})")
         if self.n_components > 1:

@@ -10,7 +10,7 @@ from typing import Any
 import attrs
 
 from multiscale.errors import MultiscaleError
-from multiscale.model.network import MODE_NAMES, Network
+from multiscale.model.network import Network
 from multiscale.model.result import Candidate, Level, Result
 from multiscale.model.sweep import Sweep
 
@@ -95,10 +95,6 @@ def _drop_kept(saved: Saved) -> None:
     del saved["kept"]  # the record's tag says the same
 
 
-def _name_modes(saved: Saved) -> None:
-    saved["mode_names"] = MODE_NAMES
-
-
 def _mark_imported(saved: Saved) -> None:
     saved["imported"] = saved["tries"] is None
 
@@ -115,7 +111,6 @@ def _mark_sharpened(saved: Saved) -> None:
 MIGRATIONS: dict[tuple[int, str], Callable[[Saved], None]] = {
     (2, "candidate"): _drop_kept,
     (2, "level"): _drop_kept,
-    (2, "network"): _name_modes,
     (2, "sweep"): _mark_imported,
     (2, "result"): _mark_sharpened,
 }
