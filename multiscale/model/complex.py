@@ -42,6 +42,9 @@ class Complex:
         The mean edge weight over all pairs of members, a missing edge counting as 0.
     p_value
         None where the finder makes no test.
+    q_value
+        The share of chance complexes to expect among this one and all that rank above it, from
+        the same finder on rewired networks. None where that test was not made.
     parent
         The smallest other complex that holds every member; None if there is none.
     name
@@ -58,6 +61,7 @@ class Complex:
     score: float | None = attrs.field(default=None, converter=_as_float)
     density: float | None = attrs.field(default=None, converter=_as_float, kw_only=True)
     p_value: float | None = attrs.field(default=None, converter=_as_float, kw_only=True)
+    q_value: float | None = attrs.field(default=None, converter=_as_float, kw_only=True)
     parent: "Complex | None" = attrs.field(default=None, kw_only=True, eq=False)
     name: str = attrs.field(default="", kw_only=True)
 
@@ -85,6 +89,7 @@ class Complex:
             "score": self.score,
             "density": self.density,
             "p_value": self.p_value,
+            "q_value": self.q_value,
             "parent": None if self.parent is None else self.parent.name,
             "members": list(self),
         }
@@ -140,10 +145,10 @@ class Complexes(Tabular, Sequence[Complex]):
         return len(self.complexes)
 
     def to_frame(self) -> "pd.DataFrame":
-        """Return a row for each complex: size, score, density, p_value, parent and members."""
+        """Return a row for each complex: its size, its measures, its parent and its members."""
         import pandas as pd
 
-        measures = dict.fromkeys(["score", "density", "p_value"], float)
+        measures = dict.fromkeys(["score", "density", "p_value", "q_value"], float)
         columns = ["name", "size", *measures, "parent", "members"]
         frame = pd.DataFrame([each.record() for each in self], columns=columns).astype(measures)
         return frame.set_index("name").rename_axis("complex")

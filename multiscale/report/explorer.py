@@ -59,6 +59,7 @@ class Layer:
                 "score": [each.score for each in complexes],
                 "density": [each.density for each in complexes],
                 "p-value": [each.p_value for each in complexes],
+                "q-value": [each.q_value for each in complexes],
             }.items()
         } | {"known match": list(matches)}
         return cls(

@@ -22,7 +22,7 @@ ONE = {"member", "subunit", "protein", "gene", "node", "orf", "symbol", "uniprot
 GROUP = {"complex", "complexes", "cluster", "module", "community", "group", "set", "term"}
 NOT_NAMES = {"comment", "description", "synonyms", "method", "number", "count", "n", "num", "size"}
 IDENTIFIERS = {"symbol": {"gene", "symbol"}, "uniprot": {"uniprot"}, "entrez": {"entrez"}}
-MEASURES = ("score", "density", "p_value")
+MEASURES = ("score", "density", "p_value", "q_value")
 MISSING = {"None", "NA", "N/A", "NaN", "null", "NULL", "-"}
 # As the Complex Portal writes it: P04637(4).
 STOICHIOMETRY = re.compile(r"\(\d+\)$")

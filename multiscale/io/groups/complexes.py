@@ -41,6 +41,7 @@ class Record(msgspec.Struct):
     score: float | None = None
     density: float | None = None
     p_value: float | None = None
+    q_value: float | None = None
 
 
 class Document(msgspec.Struct):
