@@ -13,6 +13,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol
 
 import attrs
 
+from multiscale.errors import unknown
+from multiscale.parts import PARTS
+
 if TYPE_CHECKING:
     from numpy.random import Generator
     from numpy.typing import ArrayLike
@@ -64,6 +67,13 @@ class Axis:
         return cls(name, lambda scale: -math.log(scale), lambda at: math.exp(-at), **limits)
 
 
+def _part_names(names: str | Iterable[str]) -> tuple[str, ...]:
+    listed = (names,) if isinstance(names, str) else tuple(names)
+    if strange := set(listed) - set(PARTS):
+        raise unknown("optional part", min(strange), PARTS)
+    return listed
+
+
 @attrs.frozen(kw_only=True)
 class Abilities:
     """What a detector or finder can take, and how it runs.
@@ -78,6 +88,9 @@ class Abilities:
         Whether the answer depends on the generator. If so, each scale is tried several times.
     releases_gil
         Whether threads speed it up. If so, they share what `prepare` returned.
+    offers
+        The optional parts that it or its prepared object has, such as ``["improve", "memory"]``.
+        It is an error if one is missing.
 
     Examples
     --------
@@ -90,6 +103,7 @@ class Abilities:
     signed: bool = False
     random: bool = False
     releases_gil: bool = False
+    offers: tuple[str, ...] = attrs.field(default=(), converter=_part_names)
 
 
 class Prepared(Protocol):

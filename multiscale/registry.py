@@ -3,26 +3,20 @@
 from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
-from typing import Any, Literal, TypeVar, get_args, overload
+from typing import Any, Literal, TypeVar, overload
 
 import attrs
 import pluggy
 
 from multiscale import hookspecs
-from multiscale.contracts import Abilities, Axis, Detector, Evaluator, Finder, Metric
+from multiscale.contracts import Detector, Evaluator, Finder, Metric
 from multiscale.errors import MultiscaleError, unknown
+from multiscale.kinds import KINDS, RESERVED, Kind, check_contract, kind_of
 from multiscale.options import Option, configure, options_of
 from multiscale.version import DISTRIBUTION
 
-Kind = Literal["detector", "metric", "finder", "evaluator"]
-KINDS: tuple[Kind, ...] = get_args(Kind)
 Class = TypeVar("Class", bound=type)
 
-# Options may be given beside the engine's own keywords, so they cannot share a name with one.
-RESERVED = frozenset({
-    "graph", "method", "scales", "n_scales", "tries", "seed", "workers", "weight", "directed",
-    "executor", "checkpoint", "progress", "rule", "metric", "truth",
-})  # fmt: skip
 RUN_TIME = "registered at run time"
 
 
@@ -203,49 +197,6 @@ def resolve(spec: object, kind: Kind, /, **options: Any) -> Any:
 def one_or_many(specs: Any) -> list[Any]:
     """Return a list of methods, given that or a single name, class or instance."""
     return [specs] if isinstance(specs, str) or not isinstance(specs, Iterable) else list(specs)
-
-
-def kind_of(method: object) -> Kind:
-    """Tell a method's kind from what it declares."""
-    if hasattr(method, "prepare"):
-        return "detector"
-    if hasattr(method, "kind"):
-        return "metric"
-    return "finder" if hasattr(method, "abilities") else "evaluator"
-
-
-def check_contract(cls: Any, kind: Kind) -> None:
-    """Raise an error that says what a class lacks to be a method of this kind."""
-    title = f"{getattr(cls, '__name__', cls)} is not a valid {kind}"
-    if not (isinstance(cls, type) and attrs.has(cls)):
-        raise MultiscaleError(f"{title}: give a name, or a frozen attrs class")
-    if not isinstance(getattr(cls, "name", None), str):
-        raise MultiscaleError(
-            f"{title}: it needs a class attribute, as in `name: ClassVar[str] = 'mine'`"
-        )
-    for field in attrs.fields(cls):
-        if field.name in RESERVED:
-            raise MultiscaleError(f"{title}: the option name {field.name!r} is reserved")
-        if field.init and field.default is attrs.NOTHING:
-            raise MultiscaleError(f"{title}: the option {field.name!r} needs a default")
-    options_of(cls)
-    if lacking := _lacking(cls(), kind):
-        raise MultiscaleError(f"{title}: it needs {lacking}")
-
-
-def _lacking(method: Any, kind: Kind) -> str | None:
-    if kind == "detector" and not hasattr(method, "prepare"):
-        return "a method `prepare(network)`"
-    if kind == "detector" and not isinstance(getattr(method, "axis", None), Axis):
-        return "`axis`, a multiscale.Axis"
-    if kind != "detector" and not callable(method):
-        return "a method `__call__`"
-    if kind == "metric" and getattr(method, "kind", None) not in ("distance", "similarity"):
-        return '`kind`, "distance" or "similarity"'
-    declared = getattr(method, "abilities", None)
-    if kind in ("detector", "finder") and not isinstance(declared, Abilities):
-        return "`abilities`, a multiscale.Abilities"
-    return None
 
 
 def _by_name(name: str, kinds: tuple[Kind, ...]) -> Any:

@@ -23,8 +23,10 @@ LAYERS = [
     {"engine", "selection"},
     {"optimize"},
     {"registry"},
+    {"kinds"},
     {"hookspecs", "options"},
     {"contracts"},
+    {"parts"},
     {"model"},
     {"errors", "version"},
 ]

@@ -26,7 +26,7 @@ def plugins(
     as_json: AsJson = False,
 ) -> str:
     """List the methods, their options and any load errors."""
-    from multiscale.registry import KINDS
+    from multiscale.kinds import KINDS
 
     registry = ms.plugins()
     entries = sorted(registry.methods.values(), key=lambda entry: KINDS.index(entry.kind))

@@ -14,8 +14,8 @@ import multiscale as ms
 from multiscale.cli.groups import signed
 
 if TYPE_CHECKING:
+    from multiscale.kinds import Kind
     from multiscale.options import Option
-    from multiscale.registry import Kind
 
 ALL = "all"
 # Where the context keeps the values of the methods' own flags.

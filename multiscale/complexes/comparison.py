@@ -13,12 +13,13 @@ from multiscale.complexes.reference import Coverage, Reference
 from multiscale.engine.settings import checked_seed, worker_count
 from multiscale.errors import MultiscaleError
 from multiscale.io.networks.graphs import as_network
+from multiscale.kinds import kind_of
 from multiscale.levels.detection import detect
 from multiscale.model.complex import Complexes
 from multiscale.model.network import Network
 from multiscale.model.tables import Table, Tabular
 from multiscale.options import label_of
-from multiscale.registry import kind_of, one_or_many, plugins
+from multiscale.registry import one_or_many, plugins
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -7,6 +7,7 @@ import attrs
 
 from multiscale.complexes.collection import as_complexes
 from multiscale.complexes.reference import Coverage, Reference
+from multiscale.engine.answers import scores_from
 from multiscale.io.networks.graphs import as_network
 from multiscale.model.complex import Complex, Overlaps, nodes_of
 from multiscale.model.tables import Table, Tabular
@@ -170,7 +171,7 @@ def _run(
     for spec in one_or_many(evaluators):
         try:
             evaluator = resolve(spec, "evaluator")
-            values = {key: float(value) for key, value in evaluator(predicted, reference).items()}
+            values = scores_from(evaluator, predicted, reference)
         except Exception as error:
             if spec not in unasked:
                 raise
@@ -178,5 +179,5 @@ def _run(
             continue
         for key, value in values.items():
             taken = key in scores or key in REPORT_KEYS
-            scores[f"{evaluator.name}.{key}" if taken else str(key)] = value
+            scores[f"{evaluator.name}.{key}" if taken else key] = value
     return scores, failures

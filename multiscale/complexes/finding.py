@@ -5,17 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from multiscale.complexes.collection import as_complex, as_complexes, described
-from multiscale.contracts import Finder
+from multiscale.complexes.collection import as_complexes, described
+from multiscale.engine.answers import complexes_from, notes_from
 from multiscale.engine.fitting import fit_network
 from multiscale.engine.settings import checked_seed
-from multiscale.errors import MultiscaleError
 from multiscale.io.networks.graphs import as_network
+from multiscale.kinds import kind_of
 from multiscale.levels.detection import detect
-from multiscale.model.complex import Complex, Complexes, distinct, nodes_of
-from multiscale.model.network import Network
+from multiscale.model.complex import Complexes, distinct
 from multiscale.options import settings_of
-from multiscale.registry import kind_of, plugins, resolve
+from multiscale.registry import plugins, resolve
 
 
 def find_complexes(
@@ -59,8 +58,8 @@ def find_complexes(
     network, notes = fit_network(chosen, network)
     complexes = []
     if network.n_edges:
-        complexes = _run(chosen, network, seed)
-        notes += tuple(chosen.notes(network)) if hasattr(chosen, "notes") else ()
+        complexes = list(distinct(complexes_from(chosen, network, np.random.default_rng(seed))))
+        notes += notes_from(chosen, network)
     return Complexes(
         complexes=described(complexes, network),
         network=network,
@@ -79,14 +78,3 @@ def finder_or_detector(spec: Any, options: Mapping[str, Any]) -> Any:
     if kind == "detector":
         return resolve(spec, "detector", **options)
     return resolve(spec, "finder", **options)
-
-
-def _run(finder: Finder, network: Network, seed: int) -> list[Complex]:
-    complexes = [as_complex(each) for each in finder(network, np.random.default_rng(seed))]
-    strangers = nodes_of(complexes) - set(network.nodes)
-    if strangers:
-        raise MultiscaleError(
-            f"{finder.name} returned {Complex(strangers).listing(3)}, which the network lacks. "
-            "A finder returns the names in `network.nodes`, not their positions."
-        )
-    return list(distinct(complexes))

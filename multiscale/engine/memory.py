@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 import psutil
 
 from multiscale.contracts import Detector
+from multiscale.engine.answers import cost
 from multiscale.errors import MultiscaleError
 from multiscale.model.network import Network
 
@@ -28,10 +29,10 @@ def available_memory() -> int:
 
 def workers_that_fit(detector: Detector, network: Network, wanted: int) -> int:
     """Return how many scales can be in progress at once, or refuse if not even one can."""
-    if not hasattr(detector, "memory"):
+    estimate = cost(detector, "memory", network)
+    if estimate is None:
         return wanted
-    estimate = detector.memory(network)
-    shared, each = estimate if isinstance(estimate, tuple) else (estimate, 0)
+    shared, each = estimate
     available = available_memory()
     if shared + each > available:
         raise MultiscaleError(

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from multiscale.contracts import Detector
+from multiscale.engine.answers import cost
 from multiscale.model.network import Network
 
 # About how many probes the search for the range makes.
@@ -61,9 +62,7 @@ def forecast(detector: Detector, network: Network, n_scales: int) -> str:
 
     A dense method prepares for minutes before its first scale can be timed.
     """
-    if not hasattr(detector, "operations"):
-        return ""
-    shared, each = detector.operations(network)
+    shared, each = cost(detector, "operations", network) or (0, 0)
     operations = shared + each * (n_scales + PROBES)
     if operations < WORTH_A_FORECAST:
         return ""

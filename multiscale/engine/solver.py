@@ -7,14 +7,13 @@ from typing import Any
 
 import attrs
 import numpy as np
-from numpy.typing import ArrayLike
 
 from multiscale.contracts import Detector
+from multiscale.engine.answers import CheckedPrepared
 from multiscale.engine.memory import workers_that_fit
-from multiscale.errors import MultiscaleError
 from multiscale.model.arrays import Floats, Integers, Labels
 from multiscale.model.network import Network
-from multiscale.model.partition import canonical, dense_codes, intersect
+from multiscale.model.partition import canonical, intersect
 from multiscale.optimize.overlap import mean_overlaps
 
 # Each use of the seed draws from a stream of its own.
@@ -59,31 +58,30 @@ class Solver:
         # Set by whoever shares this process: called after each try, and may raise to stop the job.
         self.after_try: Callable[[], None] = lambda: None
         self._lock = threading.RLock()
-        self._prepared: Any = None
+        self._prepared: CheckedPrepared | None = None
 
     def __reduce__(self) -> tuple[type, tuple[Detector, Network]]:
         return Solver, (self.detector, self.network)
 
     @property
-    def prepared(self) -> Any:
+    def prepared(self) -> CheckedPrepared:
         """The work that all scales share."""
         with self._lock:
             if self._prepared is None:
                 workers_that_fit(self.detector, self.network, 1)
-                self._prepared = self.detector.prepare(self.network)
+                self._prepared = CheckedPrepared(self.detector, self.network)
             return self._prepared
 
     def traits(self, _: None) -> Traits:
         """Prepare, and say what the prepared detector offers."""
-        start = getattr(self.prepared, "start", self.detector.axis.start)
-        return Traits(float(start), hasattr(self.prepared, "improve"))
+        return Traits(self.prepared.start, self.prepared.improves)
 
     def probe(self, request: tuple[float, int]) -> Integers:
         """Return the sizes of the communities in one try at a scale, largest first."""
         scale, seed = request
         # A rough answer will do, and improving on single nodes is the quicker way to one.
         alone = np.arange(self.network.n_nodes, dtype=np.int32)
-        start = alone if hasattr(self.prepared, "improve") else None
+        start = alone if self.prepared.improves else None
         with self._turn():
             labels = self._try(scale, np.random.default_rng([seed, PROBE_STREAM]), start)
         return np.bincount(canonical(labels))
@@ -105,20 +103,13 @@ class Solver:
         # Only a detector that asks for threads has promised to be safe under them.
         return nullcontext() if self.detector.abilities.releases_gil else self._lock
 
-    def _try(self, scale: float, rng: np.random.Generator, finer: Integers | None) -> Integers:
+    def _try(self, scale: float, rng: np.random.Generator, finer: Labels | None) -> Labels:
         if finer is None:
-            return self._checked(self.prepared.partition(scale, rng))
-        return self._checked(self.prepared.improve(finer.copy(), scale, rng))
+            return self._within_components(self.prepared.partition(scale, rng))
+        return self._within_components(self.prepared.improve(finer, scale, rng))
 
-    def _checked(self, answer: ArrayLike) -> Integers:
-        """Return a detector's labels, with no community spanning two components."""
-        given = np.array(answer)
-        if given.shape != (self.network.n_nodes,):
-            raise MultiscaleError(
-                f"The detector {self.detector.name!r} must return one label for each of "
-                f"{self.network.n_nodes} nodes, but returned shape {given.shape}."
-            )
-        labels = dense_codes(given).astype(np.int32, copy=False)
+    def _within_components(self, labels: Labels) -> Labels:
+        """Return the labels with no community spanning two components."""
         if self.network.n_components == 1:
             return labels
         components = self.network.components
@@ -126,17 +117,17 @@ class Solver:
         home[labels] = components
         return labels if np.array_equal(home[labels], components) else intersect(labels, components)
 
-    def _best(self, tries: list[Integers], scales: Floats, index: int) -> Outcome:
+    def _best(self, tries: list[Labels], scales: Floats, index: int) -> Outcome:
         qualities = None
-        if hasattr(self.prepared, "qualities"):
+        if self.prepared.scores_at_once:
             distinct = {labels.tobytes(): number for number, labels in enumerate(tries)}.values()
             scores = {number: self.prepared.qualities(tries[number], scales) for number in distinct}
             best = max(scores, key=lambda number: scores[number][index])
             qualities = scores[best]
-        elif hasattr(self.prepared, "quality"):
-            score = self.prepared.quality
-            best = int(np.argmax([score(labels, float(scales[index])) for labels in tries]))
-            qualities = np.array([score(tries[best], scale) for scale in scales.tolist()])
+        elif self.prepared.scored:
+            score, here = self.prepared.qualities, scales[[index]]
+            best = int(np.argmax([score(labels, here) for labels in tries]))
+            qualities = score(tries[best], scales)
         else:
             best = int(np.argmax([mean_overlaps(labels, tries).mean() for labels in tries]))
         others = tries[:best] + tries[best + 1 :]

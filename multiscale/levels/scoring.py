@@ -7,6 +7,7 @@ import attrs
 import numpy as np
 
 from multiscale.contracts import Metric
+from multiscale.engine.answers import measure
 from multiscale.errors import MultiscaleError
 from multiscale.levels.importing import in_one_order
 from multiscale.model.arrays import Integers
@@ -132,7 +133,7 @@ def match_levels(levels: Iterable[Any], references: list[Integers], match: float
 def on_labelled(metric: Metric, partition: Partition, reference: Integers) -> float:
     """Apply a metric to the nodes that the reference labels; the others have −1."""
     labelled = reference >= 0
-    return metric(partition.labels[labelled], reference[labelled])
+    return measure(metric, partition.labels[labelled], reference[labelled])
 
 
 def _as_partition(value: Any) -> Partition:

@@ -52,8 +52,8 @@ def finders_page(
     tables: Mapping[str, Table],
 ) -> Page:
     """Lay out the report on several finders. `matches` has an entry for each that has scores."""
-    rows = [row for row in comparison.rows if row.method in matches]
-    found: dict[str, Complexes] = {row.method: row.found for row in rows}
+    found = {row.method: row.found for row in comparison if row.found is not None}
+    scores = {row.method: row.scores for row in comparison if row.scores is not None}
     nodes = _nodes(found.values())
     layers = [
         Layer.of_complexes(label, each.complexes, nodes, matches[label])
@@ -61,8 +61,8 @@ def finders_page(
     ]
     bars = "How well each method recovers the known complexes. Longer is better."
     return Page(
-        headline=_winners({row.method: row.scores for row in rows}),
-        answer=[f"{row.method}: {line}" for row in rows for line in _recovery(row.scores)],
+        headline=_winners(scores),
+        answer=[f"{label}: {line}" for label, each in scores.items() for line in _recovery(each)],
         tables=tables,
         glossary=GLOSSARY,
         pictures=[Picture(lambda on: plot.finder_scores(comparison, ax=on), bars, wide=True)],

@@ -3,6 +3,7 @@
 import time
 
 from multiscale.contracts import Metric
+from multiscale.engine.answers import measure
 from multiscale.engine.workers import thread_pool
 from multiscale.model.arrays import Labels, read_only
 from multiscale.model.result import Result
@@ -22,7 +23,8 @@ def run_selection(sweep: Sweep, rule: str, metric: Metric, seed: int, workers: i
     started = time.perf_counter()
 
     def distance(a: Labels, b: Labels) -> float:
-        return metric(a, b) if metric.kind == "distance" else 1 - metric(a, b)
+        value = measure(metric, a, b)
+        return value if metric.kind == "distance" else 1 - value
 
     distances, curve = Distances(sweep.partitions, distance), None
     if rule == "paper":

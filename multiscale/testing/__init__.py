@@ -6,6 +6,8 @@ from typing import Any
 import attrs
 
 from multiscale import registry
+from multiscale.errors import MultiscaleError
+from multiscale.kinds import Kind, kind_of
 from multiscale.options import label_of
 from multiscale.testing import detectors, evaluators, finders, metrics
 from multiscale.testing.common import CheckError, can_be_sent_to_workers, is_frozen
@@ -41,7 +43,10 @@ class Check:
         return self.function.__name__
 
     def __call__(self) -> None:
-        self.function(self.method)
+        try:
+            self.function(self.method)
+        except MultiscaleError as error:
+            raise CheckError(str(error)) from error
 
     def __repr__(self) -> str:
         return f"{label_of(self.method)}-{self.name}"
@@ -65,7 +70,7 @@ def checks(method: object, /, **options: Any) -> list[Check]:
     nmi-is_frozen
     """
     found = registry.method(method) if isinstance(method, str) else method
-    return _checks(found, registry.kind_of(found), options)
+    return _checks(found, kind_of(found), options)
 
 
 def check_detector(detector: object, /, **options: Any) -> list[str]:
@@ -129,7 +134,7 @@ def check_evaluator(evaluator: object, /, **options: Any) -> list[str]:
     return _run(_checks(evaluator, "evaluator", options))
 
 
-def _checks(spec: object, kind: registry.Kind, options: dict[str, Any]) -> list[Check]:
+def _checks(spec: object, kind: Kind, options: dict[str, Any]) -> list[Check]:
     method: Any = registry.resolve(spec, kind, **options)
     functions = [is_frozen, can_be_sent_to_workers, *CHECKS_BY_KIND[kind](method)]
     return [Check(method, function) for function in functions]

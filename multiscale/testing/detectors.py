@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from multiscale.engine.answers import CheckedPrepared, cost
 from multiscale.model.arrays import Labels
 from multiscale.model.network import Network
 from multiscale.model.partition import canonical
@@ -42,12 +43,11 @@ def has_a_consistent_axis(detector: Any) -> None:
 
 def labels_every_node(detector: Any) -> None:
     for network in networks.suited_to(detector.abilities):
-        prepared = detector.prepare(network)
+        prepared = CheckedPrepared(detector, network)
         for scale in _scales(detector, prepared):
-            labels = _partition(prepared, network, 0, scale)
-            if hasattr(prepared, "improve"):
-                improved = prepared.improve(labels.copy(), scale, np.random.default_rng(0))
-                _checked(improved, network, "improve")
+            labels = _partition(prepared, 0, scale)
+            if prepared.improves:
+                prepared.improve(labels, scale, np.random.default_rng(0))
 
 
 def runs_fine_to_coarse(detector: Any) -> None:
@@ -64,23 +64,23 @@ def runs_fine_to_coarse(detector: Any) -> None:
 
 def takes_scales_in_any_order(detector: Any) -> None:
     network = networks.planted()
-    one, other = detector.prepare(network), detector.prepare(network)
+    one, other = CheckedPrepared(detector, network), CheckedPrepared(detector, network)
     scales = _scales(detector, one)
-    forwards = [_partition(one, network, 0, scale) for scale in scales]
-    backwards = [_partition(other, network, 0, scale) for scale in reversed(scales)]
+    forwards = [_partition(one, 0, scale) for scale in scales]
+    backwards = [_partition(other, 0, scale) for scale in reversed(scales)]
     require(np.array_equal(forwards, backwards[::-1]), "a partition depends on earlier calls")
 
 
 def scores_better_partitions_higher(detector: Any) -> None:
     network, rng = networks.planted(), np.random.default_rng(0)
-    prepared = detector.prepare(network)
-    if not hasattr(prepared, "quality"):
+    prepared = CheckedPrepared(detector, network)
+    if not prepared.scored:
         return
     margins = []
     for scale in _scales(detector, prepared):
-        labels = _partition(prepared, network, 0, scale)
+        labels = _partition(prepared, 0, scale)
         own, renamed, shuffled = (
-            prepared.quality(each, scale)
+            prepared.qualities(each, np.array([scale]))[0]
             for each in (labels, labels.max() - labels, rng.permutation(labels))
         )
         require_number(own, f"the quality at scale {scale:g}")
@@ -91,8 +91,8 @@ def scores_better_partitions_higher(detector: Any) -> None:
 
 def is_thread_safe(detector: Any) -> None:
     network = networks.planted()
-    prepared = detector.prepare(network)
-    scales, run = _scales(detector, prepared) * 4, partial(_partition, prepared, network, 0)
+    prepared = CheckedPrepared(detector, network)
+    scales, run = _scales(detector, prepared) * 4, partial(_partition, prepared, 0)
     with ThreadPoolExecutor(4) as threads:
         together = list(threads.map(run, scales))
     fault = "it declares releases_gil=True, but threads that share it change its answers"
@@ -100,41 +100,23 @@ def is_thread_safe(detector: Any) -> None:
 
 
 def estimates_memory(detector: Any) -> None:
-    estimate = detector.memory(networks.planted())
-    parts = estimate if isinstance(estimate, tuple) else (estimate, 0)
-    require(len(parts) == 2, f"memory() must return one number or a pair, not {estimate!r}")
-    for part in parts:
-        require_number(part, "a memory estimate")
-        require(part >= 0, f"a memory estimate cannot be {part}")
+    cost(detector, "memory", networks.planted())
 
 
 def _scales(detector: Any, prepared: Any) -> list[float]:
     """Return scales from fine to coarse, around the typical one."""
     axis = detector.axis
-    middle = axis.position(getattr(prepared, "start", axis.start))
+    middle = axis.position(axis.start if prepared is None else prepared.start)
     scales = np.clip([axis.scale(middle + offset) for offset in OFFSETS], *sorted(axis.bounds))
     return list(dict.fromkeys(scales.tolist()))
 
 
 def _answers(detector: Any, given: list[Network], seed: int) -> list[list[list[int]]]:
     """Return each network's labels at each of the first network's scales."""
-    prepared = [detector.prepare(network) for network in given]
+    prepared = [CheckedPrepared(detector, network) for network in given]
     scales = _scales(detector, prepared[0])
-    return [
-        [_partition(each, network, seed, scale).tolist() for scale in scales]
-        for each, network in zip(prepared, given, strict=True)
-    ]
+    return [[_partition(each, seed, scale).tolist() for scale in scales] for each in prepared]
 
 
-def _partition(prepared: Any, network: Network, seed: int, scale: float) -> Labels:
-    return _checked(prepared.partition(scale, np.random.default_rng(seed)), network, "partition")
-
-
-def _checked(answer: Any, network: Network, source: str) -> Labels:
-    labels = np.asarray(answer)
-    require(
-        labels.shape == (network.n_nodes,) and labels.dtype.kind in "iu",
-        f"{source}() must return one integer for each of {network.n_nodes} nodes, "
-        f"but returned {labels.dtype} of shape {labels.shape}",
-    )
-    return canonical(labels)
+def _partition(prepared: CheckedPrepared, seed: int, scale: float) -> Labels:
+    return canonical(prepared.partition(scale, np.random.default_rng(seed)))

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import multiscale as ms
-from multiscale.registry import RESERVED
+from multiscale.kinds import RESERVED
 
 PLUGIN = """
     import attrs

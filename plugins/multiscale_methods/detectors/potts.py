@@ -49,7 +49,12 @@ class Potts:
     def abilities(self) -> ms.Abilities:
         native = self.optimizer == "native"
         return ms.Abilities(
-            weighted=True, directed=True, signed=True, random=True, releases_gil=native
+            weighted=True,
+            directed=True,
+            signed=True,
+            random=True,
+            releases_gil=native,
+            offers=("improve", "qualities", "start"),
         )
 
 
