@@ -1,7 +1,8 @@
-"""The Leiden optimiser behind RB, CPM and Stability. It is public so that plugins can use it."""
+"""The Leiden optimiser behind RB, CPM, Stability and Map. It is public so plugins can use it."""
 
 from multiscale.optimize.compiling import kernel
+from multiscale.optimize.map_equation import MapEquation
 from multiscale.optimize.objective import Objective
 from multiscale.optimize.potts import constant_potts, modularity
 
-__all__ = ["Objective", "constant_potts", "kernel", "modularity"]
+__all__ = ["MapEquation", "Objective", "constant_potts", "kernel", "modularity"]

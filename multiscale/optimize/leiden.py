@@ -32,25 +32,37 @@ class Graph(NamedTuple):
 @kernel
 def iterate(graph: Graph, penalties: Penalties, start: Array, seed: Array) -> Array:
     """Return the labels after one Leiden iteration from `start`. Every community is connected."""
-    n = len(start)
-    community = start.copy()
-    group_of_node = np.empty(n, np.uint32)
-    for node in range(n):
-        group_of_node[node] = node
+    community, group_of_node = start.copy(), alone(len(start))
     while True:
-        order = _visiting_order(len(community), seed)
+        order = visiting_order(len(community), seed)
         sizes = _move(graph, penalties, community, order)
-        groups, n_groups = _refine(graph, penalties, community, sizes, order)
+        groups, n_groups = refine(graph, penalties, community, sizes, order, 0.0)
         if n_groups == len(community):
             return group_of_node
-        for node in range(n):
-            group_of_node[node] = groups[group_of_node[node]]
-        graph = _aggregate(graph, groups, n_groups)
-        inherited = np.empty(n_groups, np.uint32)
-        for node in range(len(community)):
-            inherited[groups[node]] = community[node]
-        _renumber(inherited, len(community))
-        community = inherited
+        graph, community = coarsen(graph, community, groups, n_groups, group_of_node)
+
+
+@kernel
+def alone(n: int) -> Array:
+    """Return labels that put each of n nodes on its own."""
+    labels = np.empty(n, np.uint32)
+    for node in range(n):
+        labels[node] = node
+    return labels
+
+
+@kernel
+def coarsen(
+    graph: Graph, community: Array, groups: Array, n_groups: int, group_of_node: Array
+) -> tuple[Graph, Array]:
+    """Return the graph of the groups and their communities, and update `group_of_node`."""
+    for node in range(len(group_of_node)):
+        group_of_node[node] = groups[group_of_node[node]]
+    inherited = np.empty(n_groups, np.uint32)
+    for node in range(len(community)):
+        inherited[groups[node]] = community[node]
+    renumber(inherited, len(community))
+    return _aggregate(graph, groups, n_groups), inherited
 
 
 @kernel
@@ -73,7 +85,8 @@ def random_below(limit: int, seed: Array) -> int:
 
 
 @kernel
-def _visiting_order(n: int, seed: Array) -> Array:
+def visiting_order(n: int, seed: Array) -> Array:
+    """Return the nodes in a random order."""
     length = n // RUNS + 1
     runs = np.empty((n + length - 1) // length, np.uint32)
     for run in range(len(runs)):
@@ -93,20 +106,16 @@ def _visiting_order(n: int, seed: Array) -> Array:
 @kernel
 def _move(graph: Graph, penalties: Penalties, community: Array, order: Array) -> Array:
     """Move nodes to their best community until none gains, and return the communities' sizes."""
-    starts, neighbours, flows, masses = graph
-    n, rank = len(community), len(penalties)
+    masses, n, rank = graph.masses, len(community), len(penalties)
     totals, sizes = np.zeros((n, rank)), np.zeros(n, np.uint32)
     for node in range(n):
         sizes[community[node]] += 1
         for k in range(rank):
             totals[community[node], k] += masses[node, k]
-    vacant, n_vacant = np.empty(n, np.uint32), 0
-    for label in range(n):
-        vacant[n_vacant] = label
-        n_vacant += sizes[label] == 0
+    vacant, n_vacant = vacancies(sizes)
 
     # Where flows cancel to 0 a label is listed again, so there is room for one per edge.
-    link, touched = np.zeros(n, np.float32), np.empty(np.int64(starts[n]) + 1, np.uint32)
+    link, touched = np.zeros(n, np.float32), np.empty(np.int64(graph.starts[n]) + 1, np.uint32)
     queue, settled = np.empty(n + 1, np.uint32), np.zeros(n, np.uint32)
     for place in range(n):
         queue[place] = order[place]
@@ -115,13 +124,7 @@ def _move(graph: Graph, penalties: Penalties, community: Array, order: Array) ->
         node = queue[np.uint64(head)]
         head = 0 if head == n else head + 1
         settled[node] = 1
-        own, n_touched = community[node], np.uint64(0)
-        first, last = starts[node], starts[node + np.uint64(1)]
-        for edge in range(first, last):
-            label = community[neighbours[edge]]
-            touched[n_touched] = label
-            n_touched += np.uint64(link[label] == 0)
-            link[label] += flows[edge]
+        own, n_touched = community[node], gather(graph, community, node, link, touched)
 
         repulsion = 0.0
         for k in range(rank):
@@ -144,30 +147,69 @@ def _move(graph: Graph, penalties: Penalties, community: Array, order: Array) ->
             continue
 
         community[node] = best
-        n_vacant -= sizes[best] == 0
-        sizes[best] += 1
-        sizes[own] -= 1
-        vacant[n_vacant] = own
-        n_vacant += sizes[own] == 0
+        n_vacant = transfer(own, best, sizes, vacant, n_vacant)
         for k in range(rank):
             totals[own, k] -= masses[node, k]
             totals[best, k] += masses[node, k]
-        for edge in range(first, last):
-            other = neighbours[edge]
-            # Written without branches, which the processor could not predict.
-            wake = settled[other] & np.uint32((community[other] != best) | (flows[edge] < 0))
-            settled[other] ^= wake
-            queue[np.uint64(tail)] = other
-            tail += int(wake)
-            tail = 0 if tail > n else tail
+        tail = wake(graph, community, node, settled, queue, tail)
     return sizes
 
 
 @kernel
-def _refine(
-    graph: Graph, penalties: Penalties, community: Array, sizes: Array, order: Array
+def gather(graph: Graph, community: Array, node: int, link: Array, touched: Array) -> Any:
+    """Add a node's flow to each community to `link`, list those in `touched`, and count them."""
+    n_touched = np.uint64(0)
+    for edge in range(graph.starts[node], graph.starts[node + np.uint64(1)]):
+        label = community[graph.neighbours[edge]]
+        touched[n_touched] = label
+        n_touched += np.uint64(link[label] == 0)
+        link[label] += graph.flows[edge]
+    return n_touched
+
+
+@kernel
+def wake(graph: Graph, community: Array, node: int, settled: Array, queue: Array, tail: int) -> int:
+    """Queue the settled neighbours that a node's move may unsettle, and return the new tail."""
+    joined = community[node]
+    for edge in range(graph.starts[node], graph.starts[node + np.uint64(1)]):
+        other = graph.neighbours[edge]
+        # Written without branches, which the processor could not predict.
+        woken = settled[other] & np.uint32((community[other] != joined) | (graph.flows[edge] < 0))
+        settled[other] ^= woken
+        queue[np.uint64(tail)] = other
+        tail += int(woken)
+        tail = 0 if tail == len(queue) else tail
+    return tail
+
+
+@kernel
+def vacancies(sizes: Array) -> tuple[Array, int]:
+    """Return a stack of the labels that no node has, and its height."""
+    vacant, n_vacant = np.empty(len(sizes), np.uint32), 0
+    for label in range(len(sizes)):
+        vacant[n_vacant] = label
+        n_vacant += sizes[label] == 0
+    return vacant, n_vacant
+
+
+@kernel
+def transfer(left: int, joined: int, sizes: Array, vacant: Array, n_vacant: int) -> int:
+    """Count a node's move between two communities, and return the new number of vacant labels."""
+    n_vacant -= sizes[joined] == 0
+    sizes[joined] += 1
+    sizes[left] -= 1
+    vacant[n_vacant] = left
+    return n_vacant + (sizes[left] == 0)  # type: ignore[no-any-return]
+
+
+@kernel
+def refine(
+    graph: Graph, penalties: Penalties, community: Array, sizes: Array, order: Array, least: float
 ) -> tuple[Array, int]:
-    """Split each community into connected groups: a node still alone joins its best group."""
+    """Split each community into connected groups, and return them and their number.
+
+    A node that is still alone joins its best group, if that gains more than `least`.
+    """
     starts, neighbours, flows, masses = graph
     n, rank = len(community), len(penalties)
     groups, joined = np.empty(n, np.uint32), np.zeros(n, np.uint32)
@@ -190,7 +232,7 @@ def _refine(
             n_touched += np.uint64((link[group] == 0) & inside)
             link[group] += flows[edge]
         link[node] = 0
-        best, best_gain = node, 0.0
+        best, best_gain = node, least
         for place in range(n_touched):
             group = touched[place]
             attraction = link[group]
@@ -205,7 +247,7 @@ def _refine(
             joined[best] = 1
             for k in range(rank):
                 totals[best, k] += masses[node, k]
-    return groups, _renumber(groups, n)
+    return groups, renumber(groups, n)
 
 
 @kernel
@@ -248,7 +290,7 @@ def _aggregate(graph: Graph, groups: Array, n_groups: int) -> Graph:
 
 
 @kernel
-def _renumber(labels: Array, limit: int) -> int:
+def renumber(labels: Array, limit: int) -> int:
     """Number labels below `limit` from 0 in order of appearance, in place; return their count."""
     numbers, count = np.zeros(limit, np.uint32), 0
     for node in range(len(labels)):

@@ -83,7 +83,9 @@ class Objective:
             ``"leidenalg"`` runs that library instead, as a reference.
         """
         n = len(self._graph.masses)
-        labels = np.arange(n, dtype=np.uint32) if start is None else self._checked(start)
+        labels = (
+            np.arange(n, dtype=np.uint32) if start is None else checked_labels(start, self._graph)
+        )
         iterations = 2 if start is None else 1
         penalties = tuple(float(resolution) * each / self._unit for each in self._coefficients)
         if optimizer == "leidenalg":
@@ -97,7 +99,7 @@ class Objective:
 
     def terms(self, labels: ArrayLike) -> tuple[float, float]:
         """Return the flow inside communities, and the null inside them at resolution 1."""
-        codes = self._checked(labels)
+        codes = checked_labels(labels, self._graph)
         inside = self._unit * leiden.inside_flow(self._graph, codes) + self._constant
         expected = sum(
             coefficient * float(np.square(np.bincount(codes, column)).sum())
@@ -114,11 +116,10 @@ class Objective:
     def _reference(self) -> Reference:
         return Reference(self._graph)
 
-    def _checked(self, labels: ArrayLike) -> leiden.Array:
-        # The kernels check no bounds.
-        codes = dense_codes(labels)
-        if len(codes) != len(self._graph.masses):
-            raise MultiscaleError(
-                f"There are {len(codes)} labels for {len(self._graph.masses)} nodes."
-            )
-        return codes.astype(np.uint32)
+
+def checked_labels(labels: ArrayLike, graph: leiden.Graph) -> leiden.Array:
+    """Return labels that are safe to give to the kernels, which check no bounds."""
+    codes = dense_codes(labels)
+    if len(codes) != len(graph.masses):
+        raise MultiscaleError(f"There are {len(codes)} labels for {len(graph.masses)} nodes.")
+    return codes.astype(np.uint32)

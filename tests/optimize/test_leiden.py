@@ -143,10 +143,11 @@ def test_overlaps_are_jaccard_indices(rows):
     assert mean_overlaps(a, [b]) == pytest.approx(expected)
 
 
-def test_parallel_edges_that_cancel_stay_within_the_kernels_arrays():
+def test_parallel_edges_that_cancel_stay_within_the_kernels_arrays(monkeypatch):
     # Uncompiled, the kernels check their bounds.
     starts, neighbours = np.array([0, 40, 80], np.uint32), np.repeat([1, 0], 40).astype(np.uint32)
     graph = leiden.Graph(starts, neighbours, np.tile([1, -1], 40).astype("f4"), np.ones((2, 1)))
     together, order = np.zeros(2, np.uint32), np.arange(2, dtype=np.uint32)
-    assert leiden._refine.py_func(graph, (1.0,), together, np.array([2, 0]), order)[1] == 2
+    assert leiden.refine.py_func(graph, (1.0,), together, np.array([2, 0]), order, 0)[1] == 2
+    monkeypatch.setattr(leiden, "gather", leiden.gather.py_func)
     assert leiden._move.py_func(graph, (1.0,), order.copy(), order).tolist() == [1, 1]

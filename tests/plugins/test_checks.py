@@ -19,6 +19,7 @@ BUILT_IN = [
     *(ms.method("stability", form=form) for form in ("combinatorial", "linearized", "directed")),
     ms.method("stability", optimizer="leidenalg"),
     ms.method("map", form="exact"),
+    ms.method("map", optimizer="infomap"),
 ]
 CALLS = itertools.count()
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @attrs.frozen
 class Map:
-    """The map equation at Markov time t, by Infomap (Kheirkhahzadeh et al. 2016; Schaub 2012)."""
+    """The map equation at Markov time t (Kheirkhahzadeh et al. 2016; Schaub 2012)."""
 
     name: ClassVar[str] = "map"
     citation: ClassVar[str] = (
@@ -24,23 +24,34 @@ class Map:
         "032309."
     )
     axis: ClassVar[ms.Axis] = ms.Axis.growing("t", bounds=(1e-9, 1e12))
-    abilities: ClassVar[ms.Abilities] = ms.Abilities(weighted=True, directed=True, random=True)
 
     form: Literal["linearized", "exact"] = ms.option(
         default="linearized",
         help="How time changes the flow. The exact form is dense, and suits small networks.",
     )
+    optimizer: Literal["native", "infomap"] = ms.option(
+        default="native", help="The search; infomap is the slower reference."
+    )
+
+    @property
+    def abilities(self) -> ms.Abilities:
+        native = self.optimizer == "native"
+        return ms.Abilities(weighted=True, directed=True, random=True, releases_gil=native)
 
     def prepare(self, network: ms.Network) -> Prepared:
         from multiscale_methods.detectors import map_equation
 
-        return (map_equation.Exact if self.form == "exact" else map_equation.Linearized)(network)
+        if self.form == "exact":
+            return map_equation.Exact(network, self.optimizer)
+        if self.optimizer == "infomap":
+            return map_equation.LinearizedByInfomap(network)
+        return map_equation.Linearized(network)
 
     def memory(self, network: ms.Network) -> tuple[int, int]:
+        edges, nodes = network.n_edges, network.n_nodes
         if self.form == "exact":
             shared = DIRECTED_WALK_BYTES if network.directed else WALK_BYTES
-            return shared * network.n_nodes**2, 160 * network.n_nodes**2
-        return (
-            150 * network.n_edges + 300 * network.n_nodes,
-            200 * network.n_edges + 900 * network.n_nodes,
-        )
+            return shared * nodes**2, 160 * nodes**2
+        if self.optimizer == "infomap":
+            return 150 * edges + 300 * nodes, 200 * edges + 900 * nodes
+        return 150 * edges + 100 * nodes, 64 * edges + 150 * nodes
