@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @attrs.frozen
 class ISIMB:
-    """Hierarchical clustering of a diffused shortest-path similarity (Jiao and Jin 2019)."""
+    """Hierarchical clustering of a diffused shortest-path similarity (Jiao, Huang, Shen 2016)."""
 
     name: ClassVar[str] = "isimb"
     citation: ClassVar[str] = (
