@@ -10,7 +10,10 @@ import msgspec
 from multiscale.errors import MultiscaleError, unknown
 
 T = TypeVar("T")
-READING_OPTIONS = ("format", "source", "target", "min_weight", "header")
+READING_OPTIONS = (
+    "format", "source", "target", "min_weight", "header", "repeats", "two_mode", "sheet",
+    "encoding",
+)  # fmt: skip
 
 
 def option(*, default: T, help: str, validator: Any = None) -> T:

@@ -109,8 +109,9 @@ class Sweeping:
     ] = None
     seed: Seed = 0
     workers: Workers = None
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Run the sweep on this Dask scheduler.")
+    executor: Annotated[
+        str | None,
+        Option("--executor", "--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler."),
     ] = None
     checkpoint: Annotated[
         str | None,
@@ -119,9 +120,7 @@ class Sweeping:
 
     def keywords(self) -> dict[str, Any]:
         """Return the keywords of `multiscale.sweep`."""
-        options = given(self) | {"scales": numbers(self.scales)}
-        options["executor"] = options.pop("scheduler", None)
-        return options
+        return given(self) | {"scales": numbers(self.scales)}
 
 
 @attrs.frozen(kw_only=True)

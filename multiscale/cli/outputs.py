@@ -43,7 +43,7 @@ class Pictures:
 
         check_suffixes([self.report], REPORT_SUFFIXES)
         if self.plot is not None:
-            from multiscale.plot import KINDS, check_picture_path
+            from multiscale.plot.saving import KINDS, check_picture_path
 
             kinds = KINDS if of_levels else [OVERVIEW]
             if self.plot_kind not in kinds:

@@ -18,7 +18,6 @@ from multiscale.cli.outputs import (
 from multiscale.cli.printing import json_text, paragraphs, warn
 
 SAVED = ".msr"
-AGAINST_TRUTH = ("level", "truth_level", "nmi", "ami", "ari")
 
 
 @attrs.frozen(kw_only=True)
@@ -64,12 +63,12 @@ class Presenting:
     def present(self, result: "ms.Result", truth: list[Any] | None, pictures: Pictures) -> str:
         """Write the files, and return what to print."""
         self._write(result, truth, pictures)
-        fit = None if truth is None else _fit(result, truth)
+        fit, fit_as_text = _fit(result, truth)
         if self.as_json:
-            return json_text(result.to_dict() | ({} if fit is None else {"truth": fit}))
+            return json_text(result.to_dict() | fit)
         return paragraphs(
             result.table(candidates=self.candidates).text(),
-            "" if fit is None else _fit_as_text(fit),
+            fit_as_text,
             *(_members(result) if self.members else ()),
             written(self._paths(pictures)) or self._hint(result),
         )
@@ -129,25 +128,15 @@ def known_levels(
     return levels
 
 
-def _fit(result: "ms.Result", truth: list[Any]) -> dict[str, Any]:
-    """Return each level's agreement with the nearest known one, and the score of them all."""
+def _fit(result: "ms.Result", truth: list[Any] | None) -> tuple[dict[str, Any], str]:
+    """Return what the JSON and the text say of the truth."""
+    if truth is None:
+        return {}, ""
     from multiscale.io.groups.labels import align_truth
+    from multiscale.levels.comparison import against_truth
 
-    rows = ms.Comparison.of_one(result, align_truth(truth, result.nodes, {})).records()
-    levels = [{key: row[key] for key in AGAINST_TRUTH} for row in rows if row["level"]]
-    return {"levels": levels} | {key: rows[0][key] for key in ("precision", "recall", "f1")}
-
-
-def _fit_as_text(fit: dict[str, Any]) -> str:
-    from multiscale.levels.scoring import MATCH
-    from multiscale.model.tables import Table
-
-    whole = "Against the truth: level precision {precision:.3g}, recall {recall:.3g}, F1 {f1:.3g}"
-    rows = [row.values() for row in fit["levels"]]
-    match = f"A level counts as found at an ARI of {MATCH} or more."
-    return Table(
-        ["level", "truth", "NMI", "AMI", "ARI"], rows, [whole.format(**fit)], [match]
-    ).text()
+    data, table = against_truth(result, align_truth(truth, result.nodes, {}))
+    return {"truth": data}, table.text()
 
 
 def _members(result: "ms.Result") -> Iterable[str]:

@@ -12,6 +12,7 @@ from multiscale.complexes.finding import find_complexes, finder_or_detector
 from multiscale.complexes.reference import Coverage, Reference
 from multiscale.engine.settings import checked_seed, worker_count
 from multiscale.errors import MultiscaleError
+from multiscale.io.files import PathLike
 from multiscale.io.networks.graphs import as_network
 from multiscale.kinds import kind_of
 from multiscale.levels.detection import detect
@@ -85,18 +86,44 @@ class FinderComparison(Tabular):
     def __len__(self) -> int:
         return len(self.rows)
 
+    def __contains__(self, key: object) -> bool:
+        return any(key in (row, row.method) for row in self)
+
+    def scores(self) -> dict[str, Evaluation]:
+        """Return the evaluation of each method that has one, by its label."""
+        return {row.method: row.scores for row in self if row.scores is not None}
+
+    def records(self) -> list[dict[str, Any]]:
+        """Return a row for each method."""
+        return [row.to_dict() for row in self]
+
+    def plot(self, *, ax: Any = None) -> Any:
+        """Draw the scores and return the figure; see `multiscale.plot.overview`."""
+        from multiscale.plot import overview
+
+        return overview(self, ax=ax)
+
+    def write_report(self, path: PathLike) -> None:
+        """Write one HTML page about the comparison; see `multiscale.write_report`."""
+        from multiscale.report.writing import write_report
+
+        write_report(self, path)
+
     def to_frame(self) -> "pd.DataFrame":
         """Return a row for each method, with every score."""
         import pandas as pd
 
-        frame = pd.DataFrame([row.to_dict() for row in self]).set_index("method")
+        frame = pd.DataFrame(self.records()).set_index("method")
         last = ["seconds", "problem"]
         return frame[[*frame.columns.drop(last), *last]].astype({"n_complexes": "Int64"})
 
     def to_dict(self) -> dict[str, Any]:
         """Return the rows, the coverage and the notes as plain JSON data."""
-        rows = [row.to_dict() for row in self]
-        return {"rows": rows, "coverage": attrs.asdict(self.coverage), "notes": self.notes}
+        return {
+            "rows": self.records(),
+            "coverage": attrs.asdict(self.coverage),
+            "notes": self.notes,
+        }
 
     @property
     def notes(self) -> list[str]:
@@ -116,7 +143,7 @@ class FinderComparison(Tabular):
 
     def table(self) -> Table:
         """Return the table that the comparison prints as."""
-        records = [row.to_dict() for row in self]
+        records = self.records()
         scored = list(dict.fromkeys(key for row in self for key in row.scores or ()))
         keys = [key for key in PRINTED if key in scored] or scored
         return Table(

@@ -9,6 +9,7 @@ from multiscale.contracts import Detector
 from multiscale.engine.fitting import fit_network, linked_part
 from multiscale.engine.memory import workers_that_fit
 from multiscale.errors import MultiscaleError
+from multiscale.io.files import PathLike
 from multiscale.io.networks.graphs import as_network
 from multiscale.levels.detection import detect
 from multiscale.levels.scoring import MATCH, LevelScore, match_levels, on_labelled
@@ -52,11 +53,6 @@ class Comparison(Tabular):
     results: Mapping[str, Result]
     truth: list[Integers] | None
     refusals: Mapping[str, str]
-
-    @classmethod
-    def of_one(cls, result: Result, truth: list[Integers]) -> "Comparison":
-        """Set one result, labelled by its method, against known levels."""
-        return cls(result.sweep.network_or_nodes, {result.sweep.method: result}, truth, {})
 
     def __getitem__(self, label: str) -> Result:
         return self.results[label]
@@ -106,6 +102,18 @@ class Comparison(Tabular):
         results = {label: result.to_dict() for label, result in self.results.items()}
         return {"table": self.records(), "results": results, "refusals": dict(self.refusals)}
 
+    def plot(self, *, ax: Any = None) -> Any:
+        """Draw a panel for each method and return the figure; see `multiscale.plot.overview`."""
+        from multiscale.plot import overview
+
+        return overview(self, ax=ax)
+
+    def write_report(self, path: PathLike, *, truth: Any = None) -> None:
+        """Write one HTML page about the comparison; see `multiscale.write_report`."""
+        from multiscale.report.writing import write_report
+
+        write_report(self, path, truth=truth)
+
     def table(self) -> Table:
         """Return the table that the comparison prints as."""
         headings = {
@@ -133,14 +141,7 @@ class Comparison(Tabular):
         }
         agreeing = [other for other in self.found_by(level) if other != label]
         row["also_found_by"] = ", ".join(agreeing) or None
-        if self.truth:
-            metrics = {name: resolve(name, "metric") for name in TRUTH_METRICS}
-            fits = [on_labelled(metrics["ari"], level.partition, known) for known in self.truth]
-            nearest = fits.index(max(fits))
-            row["truth_level"] = nearest + 1
-            for name, metric in metrics.items():
-                row[name] = on_labelled(metric, level.partition, self.truth[nearest])
-        return row
+        return row | _fit(level, self.truth) if self.truth else row
 
 
 def compare(
@@ -199,6 +200,27 @@ def compare(
         if label not in refusals
     }
     return Comparison(network, results, known, refusals)
+
+
+def against_truth(result: Result, truth: list[Integers]) -> tuple[dict[str, Any], Table]:
+    """Return each level's fit to the nearest known one and the score of all: data, and a table."""
+    score = match_levels(result.levels, truth, MATCH)
+    rows = [{"level": at, **_fit(level, truth)} for at, level in enumerate(result.levels, 1)]
+    whole = {"precision": score.precision, "recall": score.recall, "f1": score.f1}
+    above = "Against the truth: level precision {precision:.3g}, recall {recall:.3g}, F1 {f1:.3g}"
+    below = f"Known levels found: {score.matched} of {score.known}, at an ARI of {MATCH} or more."
+    columns = ["level", "truth", *map(str.upper, TRUTH_METRICS)]
+    table = Table(columns, [row.values() for row in rows], [above.format(**whole)], [below])
+    return {"levels": rows} | whole, table
+
+
+def _fit(level: Level, truth: list[Integers]) -> dict[str, Any]:
+    metrics = {name: resolve(name, "metric") for name in TRUTH_METRICS}
+    fits = [on_labelled(metrics["ari"], level.partition, known) for known in truth]
+    nearest = fits.index(max(fits))
+    return {"truth_level": nearest + 1} | {
+        name: on_labelled(each, level.partition, truth[nearest]) for name, each in metrics.items()
+    }
 
 
 def _refusal(detector: Detector, network: Network, local: bool) -> str | None:

@@ -175,11 +175,11 @@ class Complexes(Tabular, Sequence[Complex]):
 
         return overview(self, ax=ax)
 
-    def write_report(self, path: str | os.PathLike[str], *, truth: Any = None) -> None:
+    def write_report(self, path: str | os.PathLike[str], *, reference: Any = None) -> None:
         """Write one HTML page about the complexes; see `multiscale.write_report`."""
         from multiscale.report.writing import write_report
 
-        write_report(self, path, truth=truth)
+        write_report(self, path, reference=reference)
 
     def table(self, limit: int | None = ROWS_SHOWN) -> Table:
         """Return the first complexes as a table."""

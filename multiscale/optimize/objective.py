@@ -13,7 +13,7 @@ from multiscale.errors import MultiscaleError, unknown
 from multiscale.model.arrays import Floats, Labels
 from multiscale.model.partition import dense_codes
 from multiscale.optimize import leiden
-from multiscale.optimize.reference import Reference
+from multiscale.optimize.reference import Leidenalg
 
 
 class Objective:
@@ -113,8 +113,8 @@ class Objective:
         return inside - np.asarray(resolutions, np.float64) * expected
 
     @cached_property
-    def _reference(self) -> Reference:
-        return Reference(self._graph)
+    def _reference(self) -> Leidenalg:
+        return Leidenalg(self._graph)
 
 
 def checked_labels(labels: ArrayLike, graph: leiden.Graph) -> leiden.Array:

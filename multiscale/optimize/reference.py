@@ -6,7 +6,7 @@ from multiscale.model.arrays import Labels
 from multiscale.optimize.leiden import Array, Graph, Penalties
 
 
-class Reference:
+class Leidenalg:
     """An objective as leidenalg's constant Potts model, with one layer per rank of the null."""
 
     def __init__(self, graph: Graph) -> None:

@@ -8,7 +8,5 @@ from .figures import levels as levels
 from .figures import overview as overview
 from .figures import side_by_side as side_by_side
 from .flows import alluvial as alluvial
-from .saving import KINDS as KINDS
-from .saving import SUFFIXES as SUFFIXES
 from .saving import check_picture_path as check_picture_path
 from .saving import save_picture as save_picture

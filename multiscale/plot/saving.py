@@ -37,7 +37,8 @@ def save_picture(
     path
         The file; its suffix chooses PNG, SVG or PDF.
     kind
-        One of `KINDS`. A comparison gets a panel for each method. Complexes have an overview only.
+        "overview", "sweep", "nvi", "alluvial" or "network". A comparison gets a panel for each
+        method. Complexes have an overview only.
     truth
         Known labels, as in `multiscale.score_levels`, to draw the agreement with in a sweep.
 

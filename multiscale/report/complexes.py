@@ -53,7 +53,7 @@ def finders_page(
 ) -> Page:
     """Lay out the report on several finders. `matches` has an entry for each that has scores."""
     found = {row.method: row.found for row in comparison if row.found is not None}
-    scores = {row.method: row.scores for row in comparison if row.scores is not None}
+    scores = comparison.scores()
     nodes = _nodes(found.values())
     layers = [
         Layer.of_complexes(label, each.complexes, nodes, matches[label])

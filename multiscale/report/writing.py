@@ -9,7 +9,7 @@ from multiscale.complexes.evaluation import Evaluation, evaluate
 from multiscale.errors import MultiscaleError
 from multiscale.io.files import PathLike
 from multiscale.io.output import REPORT_SUFFIXES, atomic, check_outputs, output_suffix
-from multiscale.levels.comparison import Comparison
+from multiscale.levels.comparison import Comparison, against_truth
 from multiscale.model.complex import Complexes
 from multiscale.model.result import Result
 from multiscale.model.tables import Table
@@ -23,6 +23,7 @@ def write_report(
     path: PathLike,
     *,
     truth: Any = None,
+    reference: Any = None,
 ) -> None:
     """Write a report: one HTML file that works offline and can be mailed.
 
@@ -35,8 +36,9 @@ def write_report(
     path
         The file to write, whose name ends in ``.html``.
     truth
-        For levels, known labels as in `score_levels`. For complexes, a reference as in
-        `evaluate`, or the evaluation itself.
+        For levels, known labels as in `score_levels`. For complexes, the same as `reference`.
+    reference
+        For complexes, known ones as in `evaluate`, or the evaluation itself.
 
     Examples
     --------
@@ -46,6 +48,10 @@ def write_report(
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     write_report(ms.detect(network), f"{folder}/karate.html", truth=truth)
     """
+    if reference is not None:
+        if truth is not None:
+            raise MultiscaleError("Give `truth` for levels or `reference` for complexes, not both.")
+        truth = reference
     check_outputs([path], [truth])
     output_suffix(path, REPORT_SUFFIXES)
     html = _page(subject, truth).html()
@@ -72,20 +78,8 @@ def _of_result(result: Result, truth: Any) -> Page:
     known = Known.of(truth, result.sweep)
     tables = {"Levels": result.table()}
     if known.levels and result.levels:
-        tables["Against the truth"] = _against_truth(result, known)
+        tables["Against the truth"] = against_truth(result, list(known.levels))[1]
     return levels.result_page(result, known, tables, result.table(candidates=True))
-
-
-def _against_truth(result: Result, known: Known) -> Table:
-    alone = Comparison.of_one(result, list(known.levels))
-    headings = {
-        "level": "level", "n_communities": "communities", "truth_level": "nearest known level",
-        "nmi": "NMI", "ami": "AMI", "ari": "ARI",
-    }  # fmt: skip
-    rows = [[record[key] for key in headings] for record in alone.records()]
-    (score,) = alone.scores().values()
-    verdict = f"Known levels found: {score.matched} of {score.known}. A score of 1 is a full match."
-    return Table(list(headings.values()), rows, below=[verdict])
 
 
 def _of_comparison(comparison: Comparison, truth: Any) -> Page:
@@ -118,7 +112,7 @@ def _of_complexes(found: Complexes, truth: Any) -> Page:
 
 def _of_finders(comparison: FinderComparison, truth: Any) -> Page:
     if truth is not None:
-        raise MultiscaleError("A comparison of finders has its reference. Leave out `truth`.")
+        raise MultiscaleError("A comparison of finders has its reference. Give no other.")
     matches = {row.method: _matches(row.scores) for row in comparison if row.scores is not None}
     table = comparison.table()
     tables = {"Scores": attrs.evolve(table, below=[*table.above, *table.below])}
