@@ -2,6 +2,7 @@
 
 A method is a frozen attrs class with a `name`. Its fields are its options, each with a default.
 A detector or finder may have a `citation`: a class attribute, the reference that reports print.
+A class declares its optional parts in `offers`, a tuple of their names; a missing one is an error.
 """
 
 from __future__ import annotations
@@ -12,9 +13,6 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol
 
 import attrs
-
-from multiscale.errors import unknown
-from multiscale.parts import PARTS
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -67,13 +65,6 @@ class Axis:
         return cls(name, lambda scale: -math.log(scale), lambda at: math.exp(-at), **limits)
 
 
-def _part_names(names: str | Iterable[str]) -> tuple[str, ...]:
-    listed = (names,) if isinstance(names, str) else tuple(names)
-    if strange := set(listed) - set(PARTS):
-        raise unknown("optional part", min(strange), PARTS)
-    return listed
-
-
 @attrs.frozen(kw_only=True)
 class Abilities:
     """What a detector or finder can take, and how it runs.
@@ -88,9 +79,6 @@ class Abilities:
         Whether the answer depends on the generator. If so, each scale is tried several times.
     releases_gil
         Whether threads speed it up. If so, they share what `prepare` returned.
-    offers
-        The optional parts that it or its prepared object has, such as ``["improve", "memory"]``.
-        It is an error if one is missing.
 
     Examples
     --------
@@ -103,7 +91,6 @@ class Abilities:
     signed: bool = False
     random: bool = False
     releases_gil: bool = False
-    offers: tuple[str, ...] = attrs.field(default=(), converter=_part_names)
 
 
 class Prepared(Protocol):

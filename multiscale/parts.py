@@ -1,21 +1,24 @@
 """The optional parts of a method. One that is declared must be there, and none may be misspelt."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from numbers import Real
 from typing import Any
 
-from multiscale.errors import MultiscaleError
+from multiscale.errors import MultiscaleError, unknown
 
 DETECTOR_PARTS = ("memory", "operations")
 PREPARED_PARTS = ("improve", "quality", "qualities", "start")
 FINDER_PARTS = ("notes",)
-PARTS = (*DETECTOR_PARTS, *PREPARED_PARTS, *FINDER_PARTS)
 
 
-def parts_of(method: Any, names: Iterable[str], holder: object = None) -> dict[str, Any]:
+def parts_of(method: Any, names: Sequence[str], holder: object = None) -> dict[str, Any]:
     """Return those of the named parts that a method has, itself or on what it prepared."""
     holder = method if holder is None else holder
     title = f"The method {method.name!r}"
+    offers = getattr(holder, "offers", ())
+    declared = {offers} if isinstance(offers, str) else set(offers)
+    if strange := declared - set(names):
+        raise unknown(f"optional part of {method.name!r}:", min(strange), names)
     found = {}
     for name in names:
         part = getattr(holder, name, None)
@@ -26,7 +29,7 @@ def parts_of(method: Any, names: Iterable[str], holder: object = None) -> dict[s
             raise MultiscaleError(
                 f"{title} has `{name}`, which must be {wanted}, not {part!r:.60}."
             )
-        elif name in method.abilities.offers:
+        elif name in declared:
             raise MultiscaleError(
                 f"{title} offers `{name}`, which {type(holder).__name__} lacks. "
                 "Add it, or check its spelling."

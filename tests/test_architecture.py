@@ -25,8 +25,7 @@ LAYERS = [
     {"registry"},
     {"kinds"},
     {"hookspecs", "options"},
-    {"contracts"},
-    {"parts"},
+    {"contracts", "parts"},
     {"model"},
     {"errors", "version"},
 ]

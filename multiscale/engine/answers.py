@@ -14,7 +14,7 @@ from multiscale.model.arrays import Floats, Labels
 from multiscale.model.complex import Complex, nodes_of
 from multiscale.model.network import Network
 from multiscale.model.partition import dense_codes
-from multiscale.parts import FINDER_PARTS, PREPARED_PARTS, parts_of
+from multiscale.parts import DETECTOR_PARTS, FINDER_PARTS, PREPARED_PARTS, parts_of
 
 
 class CheckedPrepared:
@@ -76,7 +76,7 @@ def cost(
     detector: Detector, part: Literal["memory", "operations"], network: Network
 ) -> tuple[float, float] | None:
     """Return a detector's estimate of what is shared and what each scale adds, if it has one."""
-    estimate = parts_of(detector, [part]).get(part)
+    estimate = parts_of(detector, DETECTOR_PARTS).get(part)
     if estimate is None:
         return None
     answer = estimate(network)

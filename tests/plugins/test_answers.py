@@ -14,11 +14,11 @@ def plugin(**members):
     return attrs.frozen(type("Mine", (), {"name": "mine", **members}))
 
 
-def detector(labels=HALVES, offers=(), own=None, **parts):
+def detector(labels=HALVES, own=None, **parts):
     prepared = type("Ready", (), {"partition": lambda *_: labels, **parts})
     return plugin(
         axis=ms.Axis.growing("t"),
-        abilities=ms.Abilities(offers=offers),
+        abilities=ms.Abilities(),
         **{"prepare": lambda *_: prepared(), **(own or {})},
     )
 
@@ -64,7 +64,8 @@ def test_whole_labels_of_any_type_are_taken(kind):
         ({"strat": 2.0}, "Did you mean `start`"),
         ({"start": "two"}, "must be a number"),
         ({"offers": ["improve"], "refine": lambda *_: HALVES}, "offers `improve`"),
-        ({"offers": ["memory"]}, "offers `memory`"),
+        ({"own": {"offers": ["memory"]}}, "offers `memory`"),
+        ({"offers": ["imporve"]}, "Did you mean 'improve'"),
         ({"quality": lambda *_: None}, "a number for each scale"),
         ({"qualities": lambda *_: 1.0}, "a number for each scale"),
         ({"own": {"memroy": lambda *_: 1}}, "Did you mean `memory`"),
@@ -75,11 +76,6 @@ def test_whole_labels_of_any_type_are_taken(kind):
 def test_a_faulty_optional_part_names_the_detector(arguments, message):
     with pytest.raises(ms.MultiscaleError, match=f"'mine'.*{message}"):
         sweep(detector(**arguments))
-
-
-def test_a_misspelt_declaration_is_refused():
-    with pytest.raises(ms.MultiscaleError, match="Did you mean 'improve'"):
-        ms.Abilities(offers=["imporve"])
 
 
 def test_helpers_with_similar_names_are_left_alone():

@@ -23,6 +23,8 @@ OPTIMIZER_HELP = "The Leiden implementation; leidenalg is the slower reference."
 class Resolutions(ms.Scored):
     """An objective whose resolution is the scale."""
 
+    offers: ClassVar = ("improve", "qualities", "start")
+
     objective: Objective
     optimizer: Optimizer
     start: float = 1.0
@@ -49,12 +51,7 @@ class Potts:
     def abilities(self) -> ms.Abilities:
         native = self.optimizer == "native"
         return ms.Abilities(
-            weighted=True,
-            directed=True,
-            signed=True,
-            random=True,
-            releases_gil=native,
-            offers=("improve", "qualities", "start"),
+            weighted=True, directed=True, signed=True, random=True, releases_gil=native
         )
 
 
