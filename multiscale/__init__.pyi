@@ -21,8 +21,8 @@ from .contracts import Prepared as Prepared
 from .contracts import Scored as Scored
 from .errors import MultiscaleError as MultiscaleError
 from .hookspecs import hookimpl as hookimpl
+from .io.groups.label_files import read_labels as read_labels
 from .io.groups.label_table import LabelTable as LabelTable
-from .io.groups.labels import read_labels as read_labels
 from .io.networks.graphs import as_network as as_network
 from .io.networks.reader import read_network as read_network
 from .io.results.saved import load as load

@@ -8,6 +8,7 @@ import attrs
 import msgspec
 
 from multiscale.errors import MultiscaleError, unknown
+from multiscale.model.values import plain
 
 T = TypeVar("T")
 READING_OPTIONS = (
@@ -73,9 +74,7 @@ def options_of(cls: type) -> dict[str, Option]:
 
 def settings_of(method: Any) -> dict[str, Any]:
     """Return the values of a method's options as plain JSON data."""
-    values = {name: getattr(method, name) for name in options_of(type(method))}
-    settings: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(values, enc_hook=repr))
-    return settings
+    return {name: plain(getattr(method, name)) for name in options_of(type(method))}
 
 
 def label_of(method: Any) -> str:

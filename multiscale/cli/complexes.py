@@ -10,13 +10,13 @@ from multiscale.cli.flags import AsJson, NetworkFile, Reading, Seed, Workers
 from multiscale.cli.methods import FLAGS, chosen_methods, method_option
 from multiscale.cli.outputs import (
     Pictures,
+    Writer,
     check_files,
     check_suffixes,
     check_tables,
-    write_table,
-    written,
 )
 from multiscale.cli.printing import json_text, paragraphs
+from multiscale.cli.truth import Encoding, Sheet, flags_of
 
 KNOWN = "Known complexes: one a line, GMT, or a table such as CORUM's."
 
@@ -37,6 +37,8 @@ class Scoring:
         str | None,
         Option(metavar="NAME", help="lines, columns, gmt, table or json; else detected."),
     ] = None
+    reference_sheet: Sheet = None
+    reference_encoding: Encoding = None
     organism: Annotated[
         str | None,
         Option(metavar="NAME", help="Whose complexes to take from a table; human by default."),
@@ -48,15 +50,21 @@ class Scoring:
 
     def read(self, path: str) -> "ms.Complexes":
         """Return the reference in a file."""
-        return ms.read_complexes(
-            path, format=self.reference_format, organism=self.organism, identifiers=self.identifiers
-        )
+        with flags_of("reference"):
+            return ms.read_complexes(
+                path,
+                format=self.reference_format,
+                organism=self.organism,
+                identifiers=self.identifiers,
+                sheet=self.reference_sheet,
+                encoding=self.reference_encoding,
+            )
 
     def evaluators(self) -> list[Any] | None:
         """Return the evaluators that were named, if any were."""
         return chosen_methods(self.evaluator, "evaluator") if self.evaluator else None
 
-    def write_matches(self, evaluations: "dict[str | None, ms.Evaluation]") -> None:
+    def write_matches(self, files: Writer, evaluations: "dict[str | None, ms.Evaluation]") -> None:
         """Write the best match of every method's every prediction, if asked to."""
         if self.matches is None:
             return
@@ -70,7 +78,7 @@ class Scoring:
             for match in evaluation.matches
         ]
         columns = ["method"] * (None not in evaluations) + list(MATCH_COLUMNS)
-        write_table(self.matches, lambda: pd.DataFrame(rows, columns=columns), lambda: rows)
+        files.table(self.matches, lambda: pd.DataFrame(rows, columns=columns), lambda: rows)
 
 
 def complexes(
@@ -109,7 +117,7 @@ def complexes(
     With several methods and a --reference, it prints a row of scores for each. A method's own
     options are flags too: `multiscale complexes -m mcode --help` lists them.
     """
-    from multiscale.io.groups.complexes import SUFFIXES
+    from multiscale.io.results.export import COMPLEX_SUFFIXES
 
     methods = chosen_methods(method, "finder", "detector", flags=context.meta[FLAGS])
     evaluators, outputs = scoring.evaluators(), output or []
@@ -118,7 +126,7 @@ def complexes(
             "Comparing or scoring methods needs known complexes. Add --reference FILE."
         )
     if len(methods) == 1:
-        check_suffixes(outputs, SUFFIXES)
+        check_suffixes(outputs, COMPLEX_SUFFIXES)
     else:
         check_tables(outputs)
     check_tables([scoring.matches])
@@ -128,14 +136,15 @@ def complexes(
     known = None if reference is None else scoring.read(reference)
     graph = reading.read(network)
 
+    files = Writer()
     parts: list[object]
     if len(methods) == 1:
         found = ms.find_complexes(graph, methods[0], seed=seed, workers=workers)
         scores = None if known is None else ms.evaluate(found, known, evaluators=evaluators)
         for path in outputs:
-            found.export(path)
-        scoring.write_matches({} if scores is None else {None: scores})
-        pictures.write(found, truth=scores)
+            files.write(path, found.export)
+        scoring.write_matches(files, {} if scores is None else {None: scores})
+        pictures.write(files, found, truth=scores)
         data = found.to_dict() | ({} if scores is None else {"evaluation": scores.to_dict()})
         parts = [found, "" if scores is None else scores, _listed(found) if members else ""]
         hint = "For all the members by name, add --members or -o complexes.csv." * (not members)
@@ -144,15 +153,15 @@ def complexes(
             graph, known, methods, evaluators=evaluators, seed=seed, workers=workers
         )
         for path in outputs:
-            write_table(path, table.to_frame, table.to_dict)
-        scoring.write_matches({row.method: row.scores for row in table if row.scores})
-        pictures.write(table)
+            files.table(path, table.to_frame, table.to_dict)
+        scoring.write_matches(files, {row.method: row.scores for row in table if row.scores})
+        pictures.write(files, table)
         data = table.to_dict()
         parts = [table, *(_listed(row.found) for row in table if members and row.found)]
         hint = "For each prediction's best match, add --matches matches.csv."
     if as_json:
-        return json_text(data)
-    return paragraphs(f"Network: {graph.summary()}", *parts, written(paths) or hint)
+        return files.finish(json_text(data))
+    return files.finish(paragraphs(f"Network: {graph.summary()}", *parts, files.summary() or hint))
 
 
 def evaluate(
@@ -167,6 +176,7 @@ def evaluate(
     found_format: Annotated[
         str | None, Option(metavar="NAME", help="As --reference-format, for the predictions.")
     ] = None,
+    found_sheet: Sheet = None,
     scoring: Scoring,
     reading: Reading,
 ) -> str:
@@ -174,16 +184,18 @@ def evaluate(
     evaluators = scoring.evaluators()
     check_tables([scoring.matches])
     check_files([scoring.matches], [found, reference, network])
+    with flags_of("found"):
+        predicted = ms.read_complexes(found, format=found_format, sheet=found_sheet)
     scores = ms.evaluate(
-        ms.read_complexes(found, format=found_format),
+        predicted,
         scoring.read(reference),
         network=reading.read_if_given(network),
         evaluators=evaluators,
     )
-    scoring.write_matches({None: scores})
-    if as_json:
-        return json_text(scores.to_dict())
-    return paragraphs(scores, written([scoring.matches]))
+    files = Writer()
+    scoring.write_matches(files, {None: scores})
+    text = json_text(scores.to_dict()) if as_json else paragraphs(scores, files.summary())
+    return files.finish(text)
 
 
 def _listed(found: "ms.Complexes") -> str:

@@ -14,13 +14,6 @@ NetworkFile = Annotated[
 AsJson = Annotated[bool, Option("--json", help="Print JSON, and nothing else.")]
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same answer.")]
 Workers = Annotated[int | None, Option(metavar="N", help="Cores to use; all by default.")]
-Truth = Annotated[
-    list[str] | None,
-    Option(
-        metavar="FILE|ATTRIBUTE",
-        help="Known labels to score against: a file or a node attribute. Repeat for more levels.",
-    ),
-]
 
 
 def given(values: Any) -> dict[str, Any]:

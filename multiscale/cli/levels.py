@@ -11,14 +11,14 @@ from multiscale.cli.flags import (
     Reading,
     Selecting,
     Sweeping,
-    Truth,
     Workers,
     numbers,
 )
 from multiscale.cli.methods import FLAGS, chosen_methods, method_option, one_method
-from multiscale.cli.outputs import Pictures, check_files, check_tables, suffix, write_table, written
-from multiscale.cli.presenting import SAVED, Presenting, known_levels
+from multiscale.cli.outputs import Pictures, Writer, check_files, check_tables, suffix
+from multiscale.cli.presenting import SAVED, Presenting
 from multiscale.cli.printing import json_text, paragraphs
+from multiscale.cli.truth import Known, flags_of
 
 
 def detect(
@@ -30,6 +30,7 @@ def detect(
         method_option("NAME", "The detector: rb, cpm, stability, map, isimb or a plugin's."),
     ] = ["rb"],  # noqa: B006 (typer shows it, and nothing changes it)
     presenting: Presenting,
+    known: Known,
     pictures: Pictures,
     reading: Reading,
     sweeping: Sweeping,
@@ -41,9 +42,9 @@ def detect(
     """
     detector = one_method(method, "detector", context.meta[FLAGS])
     keywords = sweeping.keywords() | selecting.keywords()
-    presenting.check(pictures, inputs=[network], checkpoint=sweeping.checkpoint)
+    presenting.check(pictures, inputs=[network, *known.paths], checkpoint=sweeping.checkpoint)
     graph = reading.read(network)
-    truth = known_levels(presenting.truth, graph.nodes, graph)
+    truth = known.read(graph.nodes, graph)
     return presenting.present(ms.detect(graph, detector, **keywords), truth, pictures)
 
 
@@ -71,21 +72,26 @@ def select(
     prefix: Annotated[
         str | None, Option(metavar="TEXT", help="Use the columns whose names begin so.")
     ] = None,
+    labels_sheet: Annotated[
+        str | None, Option(metavar="NAME", help="The sheet of FILE, by name or number from 1.")
+    ] = None,
     selecting: Selecting,
     seed: Annotated[
         int | None, Option(metavar="N", help="Seeds the test; by default the sweep's seed.")
     ] = None,
     workers: Workers = None,
     presenting: Presenting,
+    known: Known,
     pictures: Pictures,
     reading: Reading,
 ) -> str:
     """Pick the levels of a saved sweep or another tool's."""
     keywords = selecting.keywords()
-    presenting.check(pictures, inputs=[file, network])
+    presenting.check(pictures, inputs=[file, network, *known.paths])
     names = columns and [name.strip() for text in columns for name in text.split(",")]
     sweep = _sweep_in(
         file,
+        labels_sheet,
         scales=numbers(scales),
         network=reading.read_if_given(network),
         columns=names or None,
@@ -96,7 +102,7 @@ def select(
             f"{file} holds one partition, and a sweep needs a column of labels for each of several "
             "scales. If it is a network, use `multiscale detect`."
         )
-    truth = known_levels(presenting.truth, sweep.nodes, sweep.network)
+    truth = known.read(sweep.nodes, sweep.network)
     return presenting.present(
         ms.select(sweep, seed=seed, workers=workers, **keywords), truth, pictures
     )
@@ -112,7 +118,7 @@ def compare(
             "LIST", "Detectors, as in rb,stability:form=linearized, or all. May be repeated."
         ),
     ] = ["isimb,stability,map,rb"],  # noqa: B006
-    truth: Truth = None,
+    known: Known,
     as_json: AsJson = False,
     output: Annotated[
         list[str] | None,
@@ -132,23 +138,24 @@ def compare(
     tables = output or []
     check_tables(tables)
     pictures.check()
-    check_files([*tables, *pictures.paths, sweeping.checkpoint], [network, *(truth or ())])
+    check_files([*tables, *pictures.paths, sweeping.checkpoint], [network, *known.paths])
     graph = reading.read(network)
-    known = known_levels(truth, graph.nodes, graph)
-    comparison = ms.compare(graph, detectors, truth=known, **keywords)
+    comparison = ms.compare(graph, detectors, truth=known.read(graph.nodes, graph), **keywords)
+    files = Writer()
     for path in tables:
-        write_table(path, comparison.to_frame, comparison.to_dict)
-    pictures.write(comparison)
+        files.table(path, comparison.to_frame, comparison.to_dict)
+    pictures.write(files, comparison)
     if as_json:
-        return json_text(comparison.to_dict())
+        return files.finish(json_text(comparison.to_dict()))
     hint = "For a method's members by name: multiscale detect NETWORK -m METHOD -o levels.csv"
-    return paragraphs(comparison, written([*tables, *pictures.paths]) or hint)
+    return files.finish(paragraphs(comparison, files.summary() or hint))
 
 
 def report(
     saved: Annotated[str, Argument(metavar="SAVED", help="A result that --save wrote.")],
     *,
     presenting: Presenting,
+    known: Known,
     pictures: Pictures,
 ) -> str:
     """Report a saved result, without sweeping again.
@@ -156,19 +163,21 @@ def report(
     -o report.html writes the report, and -o levels.csv the members. Without an output it prints
     the levels.
     """
-    presenting.check(pictures, inputs=[saved])
+    presenting.check(pictures, inputs=[saved, *known.paths])
     result = ms.load(saved)
     if not isinstance(result, ms.Result):
         raise ms.MultiscaleError(f"{saved} is a sweep without levels. Run `select` on it.")
-    truth = known_levels(presenting.truth, result.nodes, result.network)
+    truth = known.read(result.nodes, result.network)
     return presenting.present(result, truth, pictures)
 
 
-def _sweep_in(file: str, **options: Any) -> Any:
+def _sweep_in(file: str, sheet: str | None, **options: Any) -> Any:
     from multiscale.io.results.saved import is_saved_result
 
     if suffix(file) != SAVED and not is_saved_result(file):
-        return ms.Sweep.from_labels(file, **options)
+        with flags_of("labels"):
+            labels = file if sheet is None else ms.read_labels(file, sheet=sheet)
+            return ms.Sweep.from_labels(labels, **options)
     if needless := [f"--{name}" for name, value in options.items() if value is not None]:
         raise ms.MultiscaleError(
             f"{file} is a saved result, which holds its whole sweep. "

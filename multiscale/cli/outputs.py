@@ -1,6 +1,7 @@
 """The files that a command is asked to write: checked before the work, written after it."""
 
 from collections.abc import Callable, Collection, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,7 +9,7 @@ import attrs
 from typer import Option
 
 import multiscale as ms
-from multiscale.cli.printing import json_text
+from multiscale.cli.printing import PartlyWrittenError, json_text
 from multiscale.errors import unknown
 
 OVERVIEW = "overview"
@@ -52,14 +53,51 @@ class Pictures:
         elif self.plot_kind != OVERVIEW:
             raise ms.MultiscaleError("--plot-kind needs a file to draw in. Add --plot PATH.")
 
-    def write(self, subject: Any, *, truth: Any = None) -> None:
+    def write(self, files: "Writer", subject: Any, *, truth: Any = None) -> None:
         """Write what was asked for. For complexes, the truth is their evaluation."""
-        if self.report is not None:
-            ms.write_report(subject, self.report, truth=truth)
+        files.write(self.report, lambda path: ms.write_report(subject, path, truth=truth))
         if self.plot is not None:
             from multiscale.plot import save_picture
 
-            save_picture(subject, self.plot, kind=self.plot_kind, truth=truth)
+            files.write(self.plot, partial(save_picture, subject, kind=self.plot_kind, truth=truth))
+
+
+@attrs.define
+class Writer:
+    """Writes a command's files, so that one that is refused does not cost the others."""
+
+    written: list[str] = attrs.Factory(list)
+    refusals: list[str] = attrs.Factory(list)
+
+    def write(self, path: str | None, write: Callable[[str], None]) -> None:
+        """Write one file, if it was asked for."""
+        if path is None:
+            return
+        try:
+            write(path)
+        except ms.MultiscaleError as error:
+            self.refusals.append(f"{path} was not written: {error}")
+        else:
+            self.written.append(path)
+
+    def table(self, path: str | None, frame: Callable[[], Any], data: Callable[[], Any]) -> None:
+        """Write the `data` as JSON, or the `frame` as a table, by the path's suffix."""
+        from multiscale.io.output import write_table, write_text
+
+        if suffix(path or "") == ".json":
+            self.write(path, lambda to: write_text(json_text(data()) + "\n", to))
+        else:
+            self.write(path, lambda to: write_table(frame(), to))
+
+    def summary(self) -> str:
+        """Say which files were written; empty if none was."""
+        return f"Wrote {', '.join(self.written)}" if self.written else ""
+
+    def finish(self, answer: str) -> str:
+        """Return the command's answer, or fail with it if a file was refused."""
+        if self.refusals:
+            raise PartlyWrittenError("\n".join(self.refusals), answer)
+        return answer
 
 
 def check_files(outputs: Iterable[str | None], inputs: Iterable[str | None]) -> None:
@@ -90,24 +128,7 @@ def suffix(path: str) -> str:
 
 
 def check_tables(paths: Iterable[str | None]) -> None:
-    """Refuse an output that `write_table` has no format for."""
+    """Refuse an output that `Writer.table` has no format for."""
     from multiscale.io.output import TABLE_SUFFIXES
 
     check_suffixes(paths, (*TABLE_SUFFIXES, ".json"))
-
-
-def write_table(path: str, frame: Callable[[], Any], data: Callable[[], Any]) -> None:
-    """Write the `data` as JSON, or the `frame` as a table, by the path's suffix."""
-    from multiscale.io import output
-
-    if suffix(path) == ".json":
-        with output.atomic(path) as draft:
-            draft.write_text(json_text(data()) + "\n")
-    else:
-        output.write_table(frame(), path)
-
-
-def written(paths: Iterable[str | None]) -> str:
-    """Say which files were written; empty if none was."""
-    names = [path for path in paths if path is not None]
-    return f"Wrote {', '.join(names)}" if names else ""

@@ -1,21 +1,22 @@
 """What becomes of a result: the table on the screen, and the files that were asked for."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable
+from functools import partial
 from typing import Annotated, Any
 
 import attrs
 from typer import Option
 
 import multiscale as ms
-from multiscale.cli.flags import AsJson, Truth
+from multiscale.cli.flags import AsJson
 from multiscale.cli.outputs import (
     Pictures,
+    Writer,
     check_files,
     check_suffixes,
     suffix,
-    written,
 )
-from multiscale.cli.printing import json_text, paragraphs, warn
+from multiscale.cli.printing import json_text, paragraphs
 
 SAVED = ".msr"
 
@@ -38,7 +39,6 @@ class Presenting:
     candidates: Annotated[
         bool, Option("--candidates", help="Print every plateau, and why it was kept or dropped.")
     ] = False
-    truth: Truth = None
     as_json: AsJson = False
     save: Annotated[
         str | None, Option(metavar="PATH", help="Save the whole result, for select and report.")
@@ -58,38 +58,38 @@ class Presenting:
 
             check_saved_path(self.save)
         pictures.check()
-        check_files([*self._paths(pictures), checkpoint], [*inputs, *(self.truth or ())])
+        check_files([*self._paths(pictures), checkpoint], inputs)
 
     def present(self, result: "ms.Result", truth: list[Any] | None, pictures: Pictures) -> str:
         """Write the files, and return what to print."""
-        self._write(result, truth, pictures)
+        files = self._write(result, truth, pictures)
         fit, fit_as_text = _fit(result, truth)
         if self.as_json:
-            return json_text(result.to_dict() | fit)
-        return paragraphs(
+            return files.finish(json_text(result.to_dict() | fit))
+        text = paragraphs(
             result.table(candidates=self.candidates).text(),
             fit_as_text,
             *(_members(result) if self.members else ()),
-            written(self._paths(pictures)) or self._hint(result),
+            files.summary() or self._hint(result),
         )
+        return files.finish(text)
 
     def _paths(self, pictures: Pictures) -> list[str | None]:
         return [self.save, *(self.output or ()), *pictures.paths]
 
-    def _write(self, result: "ms.Result", truth: list[Any] | None, pictures: Pictures) -> None:
+    def _write(self, result: "ms.Result", truth: list[Any] | None, pictures: Pictures) -> Writer:
         from multiscale.io.output import REPORT_SUFFIXES
 
-        # The whole result comes first: should another file fail, the sweep is not lost.
-        if self.save is not None:
-            result.save(self.save)
+        writers = dict.fromkeys(REPORT_SUFFIXES, partial(result.write_report, truth=truth))
+        files = Writer()
+        # The whole result comes first: should the command be stopped, the sweep is not lost.
+        files.write(self.save, result.save)
         for path in sorted(self.output or (), key=lambda each: suffix(each) != SAVED):
-            if suffix(path) == SAVED:
-                result.save(path)
-            elif suffix(path) in REPORT_SUFFIXES:
-                ms.write_report(result, path, truth=truth)
-            else:
-                result.export(path)
-        pictures.write(result, truth=truth)
+            write = result.save if suffix(path) == SAVED else result.export
+            files.write(path, writers.get(suffix(path), write))
+        pictures.write(files, result, truth=truth)
+        files.written.sort(key=self._paths(pictures).index)
+        return files
 
     def _hint(self, result: "ms.Result") -> str:
         if result.levels and not self.members:
@@ -99,35 +99,6 @@ class Presenting:
         return ""
 
 
-def known_levels(
-    truth: list[str] | None, nodes: Sequence[Hashable], network: "ms.Network | None"
-) -> list[Any] | None:
-    """Return the levels in the files and attributes that --truth names, each by node name."""
-    if not truth:
-        return None
-    from multiscale.io.groups.labels import align_truth, named_truth
-    from multiscale.io.groups.matching import first_number
-    from multiscale.model.network import counted
-
-    attributes = {} if network is None else network.attributes
-    levels = []
-    for source in truth:
-        table = named_truth(source, attributes)
-        for labels in align_truth(table, nodes, attributes):
-            known = {
-                node: label
-                for node, label in zip(nodes, labels.tolist(), strict=True)
-                if label >= 0
-            }
-            levels.append(known)
-            groups = counted(labels.max() + 1, "group")
-            warn(f"Truth {len(levels)}: {groups}, for {len(known):,} of {len(nodes):,} nodes.")
-        if table.from_file and table.nodes is None and first_number(nodes) is None:
-            order = ", ".join(map(str, nodes[:4]))
-            warn(f"{source} names no nodes, so its lines were taken in this order: {order}, ...")
-    return levels
-
-
 def _fit(result: "ms.Result", truth: list[Any] | None) -> tuple[dict[str, Any], str]:
     """Return what the JSON and the text say of the truth."""
     if truth is None:
@@ -135,7 +106,8 @@ def _fit(result: "ms.Result", truth: list[Any] | None) -> tuple[dict[str, Any], 
     from multiscale.io.groups.labels import align_truth
     from multiscale.levels.comparison import against_truth
 
-    data, table = against_truth(result, align_truth(truth, result.nodes, {}))
+    known = align_truth(truth, result.nodes, result.sweep.network_or_nodes.attributes)
+    data, table = against_truth(result, known)
     return {"truth": data}, table.text()
 
 

@@ -8,7 +8,18 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
+from multiscale.errors import MultiscaleError
+from multiscale.model.values import plain
+
 STDOUT, STDERR = 1, 2
+
+
+class PartlyWrittenError(MultiscaleError):
+    """Some file was refused after the work was done, so there is an answer all the same."""
+
+    def __init__(self, message: str, answer: str) -> None:
+        super().__init__(message)
+        self.answer = answer
 
 
 def answering(command: Callable[..., str]) -> Callable[..., None]:
@@ -16,8 +27,12 @@ def answering(command: Callable[..., str]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def run(**given: Any) -> None:
-        with stdout_diverted():
-            answer = command(**given)
+        try:
+            with stdout_diverted():
+                answer = command(**given)
+        except PartlyWrittenError as error:
+            print(error.answer, flush=True)
+            raise
         print(answer, flush=True)
 
     return run
@@ -43,9 +58,7 @@ def paragraphs(*parts: object) -> str:
 
 def json_text(data: Any) -> str:
     """Return strict JSON in ASCII. NaN and the infinities become null."""
-    import msgspec
-
-    return json.dumps(msgspec.json.decode(msgspec.json.encode(data)))
+    return json.dumps(plain(data))
 
 
 def warn(message: str) -> None:

@@ -1,15 +1,17 @@
 """The things that can become a sequence of complexes."""
 
 import os
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from typing import Any
 
 import attrs
 
 from multiscale.errors import MultiscaleError
-from multiscale.io.files import PathLike
+from multiscale.io.files import PathLike, suffix_of
 from multiscale.io.groups import complexes as files
-from multiscale.io.groups.complex_tables import Selection
+from multiscale.io.groups.label_table import LabelTable
+from multiscale.io.groups.labels import as_sets, as_tables, is_label, options_of
+from multiscale.io.groups.matching import are_positions
 from multiscale.model.complex import Complex, Complexes, densities, nested
 from multiscale.model.network import Network
 from multiscale.model.partition import Partition
@@ -25,21 +27,25 @@ def read_complexes(
     format: str | None = None,
     organism: str | None = None,
     identifiers: str | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
 ) -> Complexes:
     """Read complexes from text, a workbook or JSON.
 
     Parameters
     ----------
     path
-        The file, which may be gzipped; "-" is standard input.
+        The file, which may be compressed; "-" is standard input.
     format
-        "lines" for one complex a line, "gmt", "json", or "table" for a row per complex (as in
-        CORUM) or per protein. By default it is told from the suffix and the content.
+        "lines" or "columns" for one complex in each, "gmt", "json", or "table" for a row per
+        complex (as in CORUM) or per protein. By default the suffix or a known header decides.
     organism
         Which organism to take from a table of several, or "all". By default, human.
     identifiers
         Which members to take from a table that lists several kinds: "symbol", which is the
         default, "uniprot", "entrez" or a column's name.
+    sheet, encoding
+        As in `read_network`.
 
     Examples
     --------
@@ -52,42 +58,55 @@ def read_complexes(
     """
     if not isinstance(path, str | os.PathLike):
         raise MultiscaleError(f"`read_complexes` takes a path, not a {type(path).__name__}.")
-    return files.read(path, format, Selection(organism=organism, identifiers=identifiers))
+    return files.read(path, format, sheet, encoding, organism=organism, identifiers=identifiers)
 
 
-def as_complexes(source: Any) -> Complexes:
-    """Return the complexes in a file, a result, a level, a partition or a collection of sets."""
+def as_complexes(source: Any, network: Network | None = None) -> Complexes:
+    """Return groups in any form as complexes. Labels without names follow the network's nodes."""
     if isinstance(source, Complexes):
         return source
-    if isinstance(source, str | os.PathLike):
-        return read_complexes(source)
+    attributes = {} if network is None else network.attributes
+    is_labels = isinstance(source, str) and source in attributes
+    if isinstance(source, str | os.PathLike) and not is_labels and suffix_of(source) != ".clu":
+        with options_of("read_complexes"):
+            return read_complexes(source)
     if isinstance(source, Result):
         return _of_result(source)
     if isinstance(source, Candidate | Partition):
         partition = source.partition if isinstance(source, Candidate) else source
         # The nodes alone say what of a reference could have been found.
-        nodes = Network.from_edges(partition.nodes, [], [])
+        nodes = getattr(source, "network", None) or Network.from_edges(partition.nodes, [], [])
         return Complexes(complexes=nested([*map(Complex, _large(partition))]), network=nodes)
-    if isinstance(source, Mapping):
-        named = [attrs.evolve(as_complex(each), name=str(name)) for name, each in source.items()]
-        return Complexes(complexes=nested(named))
-    if not isinstance(source, Iterable):
+    source = list(source) if isinstance(source, Iterator) else source
+    if isinstance(source, Collection) and not isinstance(source, str):
+        if not len(source):
+            return Complexes(complexes=())
+        if sets := as_sets(source):
+            given = [g if isinstance(g, Complex) else Complex(g) for g in sets.values()]
+            if hasattr(source, "items"):
+                given = [attrs.evolve(g, name=str(x)) for g, x in zip(given, sets, strict=True)]
+            return Complexes(complexes=nested(given))
+    tables = as_tables(source, network.n_nodes if network else 0, attributes)
+    return Complexes(complexes=nested([each for t in tables for each in _of_labels(t, network)]))
+
+
+def _of_labels(table: LabelTable, network: Network | None) -> Iterator[Complex]:
+    """Yield a complex for each label of each level."""
+    names: Sequence[Hashable] | None = table.nodes
+    rows = range(len(table.columns[0]))
+    if network is not None and (names is None or are_positions(names, network.nodes)):
+        names, rows = network.nodes, table.rows_of(network.nodes, network.attributes).tolist()
+    elif names is None and all(isinstance(label, str) for label in table.columns[0]):
         raise MultiscaleError(
-            f"A {type(source).__name__} holds no complexes. Give a path, or a list of sets."
+            "A complex is a set of names, such as {'A', 'B'}. For labels in node order, give the "
+            "`network` too."
         )
-    return Complexes(complexes=nested([as_complex(each) for each in source]))
-
-
-def as_complex(group: Any) -> Complex:
-    """Return a collection of names as a complex."""
-    if isinstance(group, Complex):
-        return group
-    try:
-        if not isinstance(group, str | bytes):
-            return Complex(group)
-    except TypeError:
-        pass
-    raise MultiscaleError(f"A complex is a set of names, such as {{'A', 'B'}}, not {group!r}.")
+    for column in table.columns:
+        groups: dict[Hashable, list[Hashable]] = {}
+        for name, row in zip(names or rows, rows, strict=True):
+            if is_label(column[row]):
+                groups.setdefault(column[row], []).append(name)
+        yield from (Complex(members, name=str(label)) for label, members in groups.items())
 
 
 def _large(partition: Partition) -> list[frozenset[Hashable]]:

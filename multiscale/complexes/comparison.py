@@ -200,7 +200,7 @@ def compare_finders(
         raise MultiscaleError("`methods` is empty. Name a finder, or leave it out to run them all.")
     seed, workers = checked_seed(seed), worker_count(workers)
     network = as_network(graph, weight=weight, directed=directed)
-    known = Reference.within(as_complexes(reference), network.nodes)
+    known = Reference.within(as_complexes(reference, network), network.nodes)
     rows = []
     for method in chosen:
         started = time.perf_counter()

@@ -8,6 +8,7 @@ import attrs
 from multiscale.complexes.collection import as_complexes
 from multiscale.complexes.reference import Coverage, Reference
 from multiscale.engine.answers import scores_from
+from multiscale.errors import MultiscaleError
 from multiscale.io.networks.graphs import as_network
 from multiscale.model.complex import Complex, Overlaps, nodes_of
 from multiscale.model.tables import Table, Tabular
@@ -99,17 +100,22 @@ class Evaluation(Tabular, Mapping[str, float]):
 
 
 def evaluate(
-    found: Any, reference: Any, *, network: Any = None, evaluators: Iterable[Any] | None = None
+    found: Any,
+    reference: Any = None,
+    *,
+    truth: Any = None,
+    network: Any = None,
+    evaluators: Iterable[Any] | None = None,
 ) -> Evaluation:
     """Score predicted complexes against known ones.
 
     Parameters
     ----------
     found
-        What `find_complexes` returned, a path, or sets of names. Of a result, a level or a
-        partition, the communities of three nodes or more count.
-    reference
-        The known complexes, in any of the same forms. Names match whatever their case.
+        What `find_complexes` returned, a path, or groups in any form that `score` takes. Of a
+        result, a level or a partition, the communities of three nodes or more count.
+    reference, truth
+        The known complexes, under either name and in any of the same forms.
     network
         The graph that was searched; by default the one that `found` remembers. Each reference
         complex is cut down to it, and counts if 3 to 100 members, and at least half, remain.
@@ -128,9 +134,12 @@ def evaluate(
     >>> scores["recall_c"], scores["precision_c"], scores["total"]
     (0.5, 1.0, 3.0)
     """
-    predicted = as_complexes(found)
-    searched = predicted.network if network is None else as_network(network, weight=None)
-    known = as_complexes(reference)
+    if (reference is None) == (truth is None):
+        raise MultiscaleError("Give the known complexes once, as `reference` or as `truth`.")
+    given = None if network is None else as_network(network, weight=None)
+    predicted = as_complexes(found, given)
+    searched = given or predicted.network
+    known = as_complexes(truth if reference is None else reference, searched)
     if searched is None:
         return score(predicted, Reference.beside(known, nodes_of(predicted)), evaluators)
     cut = Reference.within(known, searched.nodes)

@@ -1,17 +1,15 @@
 """Known complexes, put in a network's own names and cut down to what it could show."""
 
-from collections import Counter
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable, Sequence
 
 import attrs
 
 from multiscale.errors import MultiscaleError
+from multiscale.io.groups.matching import LEAST_SHARED, meanings
 from multiscale.model.complex import Complex, Complexes, distinct, nodes_of
 
 # The convention of Nepusz, Yu and Paccanaro (2012).
 LEAST_SIZE, MOST_SIZE = 3, 100
-# When less than this share of the smaller side is in the other, their names are of two kinds.
-LEAST_SHARED = 0.05
 # Fewer predicted proteins than this may all be wrong by chance.
 ENOUGH_TO_JUDGE = 10
 
@@ -40,26 +38,10 @@ class Coverage:
         return f"{kept}; {self.n_in_network:,} of {self.n_proteins:,} proteins are in the network"
 
 
-class Names:
-    """Finds the node that a name means: itself, else one equal as text, else one in any case."""
-
-    def __init__(self, nodes: Collection[Hashable]) -> None:
-        self.nodes = frozenset(nodes)
-        self._by_text = {str(node): node for node in nodes}
-        counts = Counter(text.upper() for text in self._by_text)
-        # Some genes differ in case alone.
-        self._by_upper = {
-            text.upper(): node for text, node in self._by_text.items() if counts[text.upper()] == 1
-        }
-
-    def __call__(self, name: Hashable) -> Hashable:
-        if name in self.nodes:
-            return name
-        return self._by_text.get(str(name), self._by_upper.get(str(name).upper(), name))
-
-    def translate(self, complexes: Iterable[Complex]) -> list[Complex]:
-        """Return the complexes with their members renamed to nodes, where they mean one."""
-        return [attrs.evolve(each, members=map(self, each.members)) for each in complexes]
+def renamed(complexes: Sequence[Complex], nodes: Collection[Hashable]) -> list[Complex]:
+    """Return the complexes with their members renamed to nodes, where they mean one."""
+    meant = meanings(nodes_of(complexes), nodes)
+    return [attrs.evolve(c, members=[meant.get(x, x) for x in c.members]) for c in complexes]
 
 
 @attrs.frozen
@@ -68,17 +50,17 @@ class Reference:
 
     complexes: tuple[Complex, ...]
     coverage: Coverage
-    names: Names
+    nodes: frozenset[Hashable]
     notes: tuple[str, ...]
 
     @classmethod
     def within(cls, known: Complexes, nodes: Collection[Hashable]) -> "Reference":
         """Keep what a network has of each complex, if that is enough of it."""
-        names = Names(nodes)
-        whole = names.translate(known)
+        nodes = frozenset(nodes)
+        whole = renamed(known, nodes)
         proteins = _proteins(whole)
-        _require_shared(proteins, "reference", names.nodes, "network")
-        parts = [attrs.evolve(each, members=each.members & names.nodes) for each in whole]
+        _require_shared(proteins, "reference", nodes, "network")
+        parts = [attrs.evolve(each, members=each.members & nodes) for each in whole]
         kept = distinct(
             part
             for part, each in zip(parts, whole, strict=True)
@@ -88,32 +70,31 @@ class Reference:
             n_complexes=len(known),
             n_kept=len(kept),
             n_proteins=len(proteins),
-            n_in_network=len(proteins & names.nodes),
+            n_in_network=len(proteins & nodes),
         )
         if not kept:
             raise MultiscaleError(
                 f"No reference complex has {LEAST_SIZE} to {MOST_SIZE} members, and at least half "
                 f"of its members, in the network. {coverage}. Use a reference for this network."
             )
-        return cls(kept, coverage, names, known.notes)
+        return cls(kept, coverage, nodes, known.notes)
 
     @classmethod
     def beside(cls, known: Complexes, predicted: frozenset[Hashable]) -> "Reference":
         """Keep every complex whole, for want of a network."""
-        names = Names(predicted)
-        kept = distinct(names.translate(known))
+        kept = distinct(renamed(known, predicted))
         proteins = _proteins(kept)
         if len(predicted) >= ENOUGH_TO_JUDGE:
             _require_shared(proteins, "reference", predicted, "predictions")
         coverage = Coverage(
             n_complexes=len(known), n_kept=len(kept), n_proteins=len(proteins), n_in_network=None
         )
-        return cls(kept, coverage, names, known.notes)
+        return cls(kept, coverage, predicted, known.notes)
 
-    def in_own_names(self, predicted: Iterable[Complex]) -> list[Complex]:
+    def in_own_names(self, predicted: Sequence[Complex]) -> list[Complex]:
         """Return predictions in the network's names, or refuse those from another network."""
-        translated = self.names.translate(predicted)
-        _require_shared(nodes_of(translated), "predictions", self.names.nodes, "network")
+        translated = renamed(predicted, self.nodes)
+        _require_shared(nodes_of(translated), "predictions", self.nodes, "network")
         return translated
 
 

@@ -1,6 +1,7 @@
 """Writing files: whole or not at all, never over an input, and with text kept as text."""
 
 import csv
+import io
 import os
 import re
 import secrets
@@ -77,21 +78,28 @@ def check_saved_path(path: PathLike) -> None:
         raise MultiscaleError(f"`save` writes no table. For {path}, use `export` (-o).")
 
 
-def write_table(frame: "pd.DataFrame", path: PathLike) -> None:
-    """Write a table as xlsx or CSV by its suffix, or else as TSV. A named index comes first.
-
-    In CSV and TSV, text that a spreadsheet would run as a formula gets an apostrophe in front.
-    """
-    if frame.index.name is not None:
-        frame = frame.reset_index()
-    cells = frame.astype(object).where(frame.notna(), None)
-    rows = [list(frame.columns), *cells.to_numpy().tolist()]
-    suffix = Path(path).suffix.lower()
+def write_text(text: str, path: PathLike) -> None:
+    """Write UTF-8 text, whole or not at all."""
     with atomic(path) as draft:
-        if suffix == ".xlsx":
-            _write_workbook(rows, draft)
-        else:
-            _write_delimited(rows, draft, "," if suffix == ".csv" else "\t")
+        draft.write_text(text, encoding="utf-8", newline="")
+
+
+def write_table(frame: "pd.DataFrame", path: PathLike) -> None:
+    """Write a table as xlsx or CSV by its suffix, or else as TSV. A named index comes first."""
+    frame = frame if frame.index.name is None else frame.reset_index()
+    rows = [[*frame], *frame.astype(object).where(frame.notna(), None).to_numpy().tolist()]
+    if (suffix := Path(path).suffix.lower()) == ".xlsx":
+        _write_workbook(rows, path)
+    else:
+        write_text(_delimited(rows, "," if suffix == ".csv" else "\t", "\r\n", "[,;\t]"), path)
+
+
+def as_lines(groups: Iterable[Iterable[object]]) -> str:
+    """Return a line for each group with tabs between its cells, as in GMT."""
+    rows = [[*map(str, group)] for group in groups]
+    if unfit := [x for row in rows for x in row if not x.strip() or re.search("[\t\r\n]", x)]:
+        raise MultiscaleError(f"A line cannot hold the name {unfit[0]!r}. Write CSV or JSON.")
+    return _delimited(rows, "\t", "\n", "\t")
 
 
 def guarded(text: str) -> str:
@@ -106,10 +114,9 @@ def unguarded(cell: str) -> str:
 
 def check_xml_text(text: str, kind: str) -> str:
     """Return text that an XML-based format can hold, or refuse it."""
-    if NOT_XML.search(text):
-        raise MultiscaleError(
-            f"{kind} cannot hold the control character in {text!r}. Write CSV or JSON instead."
-        )
+    if bad := NOT_XML.search(text):
+        near = text[max(0, bad.start() - 20) : bad.end() + 20]
+        raise MultiscaleError(f"{kind} cannot hold the control character in {near!r}. Write CSV.")
     return text
 
 
@@ -142,44 +149,36 @@ def _unwritable(path: PathLike, cause: str) -> MultiscaleError:
     return MultiscaleError(f"Cannot write {path}: {cause}. Choose another path.")
 
 
-def _write_delimited(rows: list[list[Any]], path: Path, separator: str) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        plain = csv.writer(file, delimiter=separator)
-        quoting = csv.writer(file, delimiter=separator, quoting=csv.QUOTE_NONNUMERIC)
-        for row in rows:
-            cells = [v if v is None or isinstance(v, int | float) else guarded(str(v)) for v in row]
-            # Unquoted, these read as a comment, or split where another separator is expected.
-            fragile = any(isinstance(c, str) and re.search(r"^[#%]|^//|[,;\t]", c) for c in cells)
-            (quoting if fragile else plain).writerow(cells)
+def _delimited(rows: list[list[Any]], separator: str, end: str, marks: str) -> str:
+    """Quote the rows that would read as a comment, or be split at one of the other `marks`."""
+    text = io.StringIO()
+    plain = csv.writer(text, delimiter=separator, lineterminator=end)
+    quoting = csv.writer(text, plain.dialect, quoting=csv.QUOTE_NONNUMERIC)
+    for row in rows:
+        cells = [v if v is None or isinstance(v, int | float) else guarded(str(v)) for v in row]
+        fragile = re.search(f"^([#%]|//|```)|{marks}", " ".join(c for c in cells if type(c) is str))
+        (quoting if fragile else plain).writerow(cells)
+    return text.getvalue()
 
 
-def _write_workbook(rows: list[list[Any]], path: Path) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
+def _write_workbook(rows: list[list[Any]], path: PathLike) -> None:
+    import openpyxl
+
+    def cell(value: object) -> object:
+        # A spreadsheet keeps 15 digits of a number, and has no infinity.
+        if value is None or (isinstance(value, int | float) and abs(value) < 10**15):
+            return value
+        if len(text := str(value)) > CELL_LENGTH:
+            raise MultiscaleError(f"A sheet's cell holds {CELL_LENGTH:,} characters. Write CSV.")
+        written = openpyxl.cell.WriteOnlyCell(sheet, check_xml_text(text, "A workbook"))
+        written.data_type = "s"  # openpyxl takes "=1+1" for a formula
+        return written
 
     if len(rows) > SHEET_ROWS or len(rows[0]) > SHEET_COLUMNS:
-        raise MultiscaleError(
-            f"A sheet holds {SHEET_ROWS:,} rows of {SHEET_COLUMNS:,} cells. Write CSV instead."
-        )
-    values = [[_sheet_value(value) for value in row] for row in rows]
-    book = Workbook(write_only=True)
+        raise MultiscaleError(f"A sheet has {SHEET_ROWS:,} rows of {SHEET_COLUMNS:,}. Write CSV.")
+    book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet("multiscale")
-
-    def as_text(value: str) -> Any:
-        cell = WriteOnlyCell(sheet, value)
-        cell.data_type = "s"  # openpyxl takes "=1+1" for a formula
-        return cell
-
-    for row in values:
-        cells = [as_text(value) if isinstance(value, str) else value for value in row]
-        sheet.append(cells)
-    book.save(path)
-
-
-def _sheet_value(value: object) -> object:
-    # A spreadsheet keeps 15 digits of a number, and has no infinity.
-    if value is None or (isinstance(value, int | float) and abs(value) < 10**15):
-        return value
-    if len(text := str(value)) > CELL_LENGTH:
-        raise MultiscaleError(f"A sheet's cell holds {CELL_LENGTH:,} characters. Write CSV.")
-    return check_xml_text(text, "A workbook")
+    for row in [[*map(cell, row)] for row in rows]:
+        sheet.append(row)
+    with atomic(path) as draft:
+        book.save(draft)

@@ -43,14 +43,14 @@ def import_sweep(
         or hasattr(labels, "columns")
         or hasattr(labels, "obs")
     ):
-        from multiscale.io.groups.sweep_tables import sweep_table
+        from multiscale.io.groups.sweep_tables import scales_of, sweep_table
 
         table = sweep_table(labels, columns=columns, prefix=prefix)
         nodes, labels = table.nodes, table.columns
         if graph is not None:
             rows = _all_found(table.rows_of(graph.nodes, graph.attributes), graph.nodes).tolist()
             nodes, labels = graph.nodes, [[column[row] for row in rows] for column in labels]
-        scales = table.scales if scales is None else scales
+        scales = scales_of(table.names) if scales is None else scales
     partitions = _partitions(list(labels), nodes, graph)
     values, positions = _axis(scales, [each.n_communities for each in partitions])
     order = np.argsort(positions, kind="stable")

@@ -1,6 +1,6 @@
 """Scoring partitions and levels against known labels."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import attrs
@@ -9,7 +9,6 @@ import numpy as np
 from multiscale.contracts import Metric
 from multiscale.engine.answers import measure
 from multiscale.errors import MultiscaleError
-from multiscale.levels.importing import in_one_order
 from multiscale.model.arrays import Integers
 from multiscale.model.partition import Partition
 from multiscale.model.result import Candidate, Result
@@ -55,35 +54,43 @@ class LevelScore:
         )
 
 
-def score(partition: Any, truth: Any, metric: str | Metric = "ami") -> float:
-    """Compare a partition with a reference, on the nodes that the reference labels.
+def score(
+    partition: Any, truth: Any, metric: str | Metric = "ami", *, network: Any = None
+) -> float:
+    """Compare a partition with known groups, on the nodes that those cover.
 
     Parameters
     ----------
-    partition
-        A level, a `Partition` or an array of labels.
-    truth
-        Labels in node order, a mapping from node names to labels, sets of names, or a file.
+    partition, truth
+        Each is a level, a `Partition`, labels in node order, a mapping from nodes to labels, the
+        groups' members, a node attribute's name, or a file. Groups must not overlap.
     metric
         A metric, by name or from `method`.
+    network
+        The graph whose nodes and attributes are meant; by default the one that `partition`
+        remembers. A node of it that `partition` leaves out is a community of its own.
 
     Examples
     --------
     >>> score([0, 0, 1, 1, 1], {0: "a", 1: "a", 4: "b"}, "nmi")
     1.0
+    >>> score([{"a", "b"}, {"c", "d"}], {"a": 1, "b": 1, "c": 2, "d": 2}, "ari")
+    1.0
     """
-    from multiscale.io.groups.labels import align_truth
-
-    found = _as_partition(partition)
-    references = align_truth(truth, found.nodes, {})
-    if len(references) != 1:
+    if isinstance(partition, Result):
+        raise MultiscaleError("Give one level, as in result.levels[0], or use `score_levels`.")
+    found, known = _aligned([partition], truth, network)
+    if len(found) > 1 or len(known) != 1:
         raise MultiscaleError(
-            f"`score` takes one reference, not {len(references)}. Use `score_levels` for several."
+            f"`score` takes one level on each side, not {len(found)} and {len(known)}. "
+            "Use `score_levels` for several."
         )
-    return on_labelled(resolve(metric, "metric"), found, references[0])
+    return on_labelled(resolve(metric, "metric"), found[0], known[0])
 
 
-def score_levels(levels: Any, truth: Any, *, match: float = MATCH) -> LevelScore:
+def score_levels(
+    levels: Any, truth: Any, *, match: float = MATCH, network: Any = None
+) -> LevelScore:
     """Score a multi-scale method: the precision, recall and F1 of its levels.
 
     A selected level matches a known one if their ARI is at least `match`. Each level on either
@@ -91,37 +98,39 @@ def score_levels(levels: Any, truth: Any, *, match: float = MATCH) -> LevelScore
 
     Parameters
     ----------
-    levels
-        A `Result`, or a list of levels, partitions or label arrays.
-    truth
-        One reference as in `score`, the name of a node attribute, or a list of references.
+    levels, truth
+        Each is a `Result`, one level in any form that `score` takes, or a list of such levels.
     match
         The least ARI of a match.
+    network
+        As in `score`.
 
     Examples
     --------
     >>> score_levels([[0, 0, 1, 1, 2, 2]], [[0, 0, 1, 1, 2, 2], [0, 0, 0, 0, 1, 1]])
     LevelScore(precision=1, recall=0.5, f1=0.667)
     """
-    from multiscale.io.groups.labels import align_truth
+    from multiscale.io.groups.labels import align_truth, as_tables
 
     if isinstance(levels, Result):
         attributes = levels.network.attributes if levels.network else {}
         return match_levels(levels.levels, align_truth(truth, levels.nodes, attributes), match)
-    partitions = [_as_partition(level) for level in levels]
-    if not partitions:
-        several = isinstance(truth, list | tuple) and all(map(_is_reference, truth))
-        return LevelScore(0, 0, len(truth) if several else 1)
-    references = align_truth(truth, partitions[0].nodes, {})
-    return match_levels(in_one_order(partitions), references, match)
+    levels = list(levels) if isinstance(levels, Iterator) else levels
+    if isinstance(levels, list | tuple) and not levels:
+        return LevelScore(0, 0, sum(len(table.columns) for table in as_tables(truth, 0, {})))
+    are_levels = isinstance(levels, list | tuple) and isinstance(levels[0], Candidate)
+    return match_levels(*_aligned(levels if are_levels else [levels], truth, network), match)
 
 
-def match_levels(levels: Iterable[Any], references: list[Integers], match: float) -> LevelScore:
+def match_levels(
+    levels: Iterable[Candidate | Partition], references: list[Integers], match: float
+) -> LevelScore:
     """Pair as many levels with references as can be."""
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import maximum_bipartite_matching
 
-    ari, partitions = resolve("ari", "metric"), [_as_partition(level) for level in levels]
+    ari = resolve("ari", "metric")
+    partitions = [each.partition if isinstance(each, Candidate) else each for each in levels]
     close = [
         [on_labelled(ari, each, known) >= match for known in references] for each in partitions
     ]
@@ -136,13 +145,28 @@ def on_labelled(metric: Metric, partition: Partition, reference: Integers) -> fl
     return measure(metric, partition.labels[labelled], reference[labelled])
 
 
-def _as_partition(value: Any) -> Partition:
-    if isinstance(value, Candidate):
-        return value.partition
-    if isinstance(value, Result):
-        raise MultiscaleError("Give one level, as in result.levels[0], or use `score_levels`.")
-    return value if isinstance(value, Partition) else Partition(value)
+def _aligned(
+    sources: Sequence[Any], truth: Any, network: Any
+) -> tuple[list[Partition], list[Integers]]:
+    """Return the found levels and the known ones in one order of the nodes."""
+    from multiscale.io.groups.labels import align_truth, as_tables
+    from multiscale.io.groups.matching import first_number
+    from multiscale.io.networks.graphs import as_network
 
-
-def _is_reference(value: object) -> bool:
-    return isinstance(value, list | tuple | dict | np.ndarray | Partition)
+    graph = getattr(sources[0], "network", None) if network is None else as_network(network)
+    attributes = graph.attributes if graph else {}
+    n = graph.n_nodes if graph else 0
+    found = [table for source in sources for table in as_tables(source, n, attributes)]
+    first = found[0].disjoint()
+    nodes = graph.nodes if graph else first.nodes or range(len(first.columns[0]))
+    known = as_tables(truth, len(nodes), attributes)
+    if graph is None and not first.is_ordered and any(table.nodes is None for table in known):
+        if first_number(nodes) is None:
+            raise MultiscaleError(
+                "Sets of names have no order for the labels to follow. Name the node of each "
+                "label, or give the `network`."
+            )
+        nodes = sorted(nodes, key=lambda node: int(str(node)))
+    alone = -1 - np.arange(len(nodes))
+    levels = [np.where(each < 0, alone, each) for each in align_truth(found, nodes, attributes)]
+    return [Partition(each, nodes) for each in levels], align_truth(known, nodes, attributes)

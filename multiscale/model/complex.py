@@ -155,9 +155,9 @@ class Complexes(Tabular, Sequence[Complex]):
 
     def to_dict(self) -> dict[str, Any]:
         """Return the complexes and how they were found, as plain JSON data."""
-        from multiscale.io.groups.complexes import as_data
+        from multiscale.io.results.export import complexes_to_json
 
-        return as_data(self)
+        return complexes_to_json(self)
 
     def export(self, path: str | os.PathLike[str]) -> None:
         """Write the complexes in the format that the suffix names.
@@ -165,9 +165,9 @@ class Complexes(Tabular, Sequence[Complex]):
         ``.txt`` has one complex a line and ``.gmt`` adds their names. ``.csv``, ``.tsv`` and
         ``.xlsx`` hold `to_frame`, and ``.json`` holds `to_dict`. `read_complexes` reads them all.
         """
-        from multiscale.io.groups.complexes import write
+        from multiscale.io.results.export import export_complexes
 
-        write(self, path)
+        export_complexes(self, path)
 
     def plot(self, *, ax: Any = None) -> Any:
         """Draw the main pictures and return their figure; see `multiscale.plot.overview`."""

@@ -46,6 +46,8 @@ class Candidate:
         The chance of communities this good in a randomised network; None if it was not tested.
     reason
         Why it is a level, or why not.
+    network
+        The network of the result that holds it, in which `score` finds node attributes.
     """
 
     partition: Partition
@@ -57,6 +59,7 @@ class Candidate:
     agreement: float | None = None
     p_value: float | None = None
     reason: str = ""
+    network: Network | None = attrs.field(default=None, eq=False, repr=False)
 
     @property
     def kept(self) -> bool:
@@ -155,6 +158,10 @@ class Result(Tabular):
     seconds: float = attrs.field(default=0.0, eq=False)
     notes: tuple[str, ...] = ()
     version: str = __version__
+
+    def __attrs_post_init__(self) -> None:
+        ours = tuple(attrs.evolve(each, network=self.network) for each in self.candidates)
+        object.__setattr__(self, "candidates", ours)
 
     @property
     def levels(self) -> list[Level]:

@@ -191,7 +191,7 @@ def test_json_of_the_first_release_opens(tmp_path):
     assert (back.method, back[0]) == ("mcl", ms.Complex({1, 2, "x"}, 0.5, density=1, name="C1"))
 
 
-@pytest.mark.parametrize(("name", "suffix"), [("a\tb", ".txt"), ("a;b", ".csv"), ("a", ".docx")])
+@pytest.mark.parametrize(("name", "suffix"), [("a\tb", ".txt"), ("a\nb", ".gmt"), ("a", ".docx")])
 def test_what_would_not_read_back_is_not_written(tmp_path, name, suffix):
     found = ms.find_complexes(list(combinations([name, "c", "d"], 2)))
     with pytest.raises(ms.MultiscaleError):
@@ -234,6 +234,10 @@ NAMES = [
     "0",
     "1",
     "a,b",
+    "a;b",
+    '"q" r',
+    "'s'",
+    "[1]",
     "#c",
     "TP53",
 ]
@@ -241,7 +245,7 @@ NAMES = [
 
 @pytest.mark.parametrize("suffix", [".txt", ".gmt", ".csv"])
 @settings(max_examples=150, derandomize=True, deadline=None)
-@given(st.lists(st.frozensets(st.sampled_from(NAMES), min_size=2), min_size=1, max_size=5))
+@given(st.lists(st.frozensets(st.sampled_from(NAMES), min_size=1), min_size=1, max_size=5))
 def test_exports_read_back_whatever_they_resemble(suffix, groups):
     found = ms.Complexes(
         complexes=[ms.Complex(each, name=f"C{n}") for n, each in enumerate(groups)]

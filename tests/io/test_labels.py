@@ -6,7 +6,7 @@ import pytest
 
 import multiscale as ms
 from multiscale.io.groups.labels import align_truth
-from multiscale.io.groups.sweep_tables import sweep_table
+from multiscale.io.groups.sweep_tables import scales_of, sweep_table
 
 NODES = ("a", "b", "c", "d")
 HALVES, UNEVEN = [0, 0, 1, 1], [0, 1, 1, 1]
@@ -99,7 +99,7 @@ def test_numbered_nodes(file):
 @pytest.mark.parametrize(
     ("truth", "message"),
     [
-        ({"A": 1, "B": 2}, r"\['A', 'B'\].*\['a', 'b', 'c'\]"),
+        ({"X": 1, "Y": 2}, r"\['X', 'Y'\].*\['a', 'b', 'c'\]"),
         ([1, 1, 2], "3 labels for 4 nodes"),
         ([{"a", "b"}, {"b", "c"}], "'b' is in two groups"),
         ("clubs", "Did you mean 'club'"),
@@ -130,10 +130,10 @@ def test_scales_come_from_the_header(file, names, scales):
     frame = pd.DataFrame(dict(zip(names, [HALVES, UNEVEN], strict=True)), index=NODES)
     for source in (frame, file(frame.to_csv())):
         table = sweep_table(source)
-        assert (table.nodes, table.names, table.scales) == (NODES, names, scales)
+        assert (table.nodes, table.names, scales_of(table.names)) == (NODES, names, scales)
         assert np.array(table.columns, int).tolist() == [HALVES, UNEVEN]
     bare = sweep_table(file(frame.to_csv(index=False)))
-    assert (bare.nodes, bare.scales, len(bare.columns[0])) == (None, scales, 4)
+    assert (bare.nodes, scales_of(bare.names), len(bare.columns[0])) == (None, scales, 4)
 
 
 def test_anndata_gives_its_one_sweep():
@@ -144,20 +144,20 @@ def test_anndata_gives_its_one_sweep():
     adata.obs["louvain_1"] = adata.obs["louvain_2"] = HALVES
     with pytest.raises(ms.MultiscaleError, match="--prefix"):
         sweep_table(adata)
-    assert sweep_table(adata, prefix="louvain").scales == [1, 2]
+    assert scales_of(sweep_table(adata, prefix="louvain").names) == [1, 2]
     assert sweep_table(adata, columns=["batch"]).columns == [HALVES]
 
 
 def test_a_saved_obs_table_gives_its_sweep(file):
     columns = {"sample": "x", "n_genes": [9, 8, 7, 6], "leiden_0.1": HALVES, "leiden_1": UNEVEN}
     table = sweep_table(file(pd.DataFrame(columns, index=NODES).to_csv()))
-    assert (table.nodes, table.scales) == (NODES, [0.1, 1])
+    assert (table.nodes, scales_of(table.names)) == (NODES, [0.1, 1])
 
 
 @pytest.mark.parametrize(("header", "scales"), [("0,1,2", None), ("10,5,2", [10, 5, 2])])
 def test_a_header_of_whole_numbers_is_no_node(file, header, scales):
     table = sweep_table(file(f"{header}\n0,0,0\n0,0,0\n1,1,0\n1,1,0\n2,1,0\n"))
-    assert (len(table.columns[0]), table.scales) == (5, scales)
+    assert (len(table.columns[0]), scales_of(table.names)) == (5, scales)
 
 
 def test_a_column_of_nodes_beats_the_row_numbers_unless_it_names_none(file):

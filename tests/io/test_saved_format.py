@@ -15,7 +15,7 @@ from multiscale.model import network, result, sweep
 FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1"
 NAMES = sorted(path.stem for path in FORMAT_1.glob("*.msr"))
 record = runpy.run_path(str(FORMAT_1 / "make.py"))["record"]
-WORKED_OUT = {"imported", "sharpened"}
+WORKED_OUT = {"imported", "sharpened", "network"}
 NEVER_SAVED = {ms.Link}
 
 
@@ -53,6 +53,8 @@ def test_the_schema_has_every_field_of_the_model():
     saved = {
         kind: {field.attribute for field in fields} for kind, fields in schema.RECORDS.values()
     }
+    for kind in (ms.Candidate, ms.Level):
+        saved[kind].add("network")  # their result's, which is saved with its sweep
     assert saved == {
         kind: {field.name for field in attrs.fields(kind) if field.init}
         for module in (network, result, sweep)

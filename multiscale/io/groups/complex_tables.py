@@ -1,194 +1,141 @@
-"""Tables of complexes under a header: a row for each complex, or for each of its proteins."""
+"""Tables of complexes under a header: a row for each complex, or for each of its members."""
 
 import re
-import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable
 from typing import Any
 
-import attrs
-
 from multiscale.errors import MultiscaleError, unknown
+from multiscale.io.groups.listings import Row
+from multiscale.io.groups.matching import folded
 from multiscale.io.networks.vocabulary import words
-from multiscale.io.text import FAILED_CELL
+from multiscale.io.numbers import MISSING
 from multiscale.model.complex import Complex
-from multiscale.model.network import counted
 
-Row = list[str]
-Reading = tuple[list[Complex], tuple[str, ...]]
-
-# Words that head a column of lists of members, of single members, and of complexes.
-MANY = {"members", "subunits", "proteins", "genes", "nodes", "components", "symbols", "molecules"}
-ONE = {"member", "subunit", "protein", "gene", "node", "orf", "symbol", "uniprot", "accession"}
-GROUP = {"complex", "complexes", "cluster", "module", "community", "group", "set", "term"}
-NOT_NAMES = {"comment", "description", "synonyms", "method", "number", "count", "n", "num", "size"}
-IDENTIFIERS = {"symbol": {"gene", "symbol"}, "uniprot": {"uniprot"}, "entrez": {"entrez"}}
-MEASURES = ("score", "density", "p_value", "q_value")
-MISSING = {"None", "NA", "N/A", "NaN", "null", "NULL", "-"}
-# As the Complex Portal writes it: P04637(4).
-STOICHIOMETRY = re.compile(r"\(\d+\)$")
-HUMAN = ("human", "homo sapiens", "9606")
-
-
-@attrs.frozen(kw_only=True)
-class Selection:
-    """What to take from a table that holds several organisms or kinds of identifier."""
-
-    organism: str | None = None
-    identifiers: str | None = None
+ONE = r"\b(member|subunit|protein|gene|genename|node|symbol|orf|uni ?prot\w*|accession)s?\b"
+MANY = r"\b((member|subunit|protein|gene|node|symbol|component|molecule)s|participant list)\b"
+GROUP = r"\b(complex(es|id|name)?|cluster|module|community|group|set|term)\b(?! \d+$)"
+NO_NAMES = r"\b(comment|description|synonyms|method|number|count|n|num|size|score|confidence)\b"
+KINDS = {"symbol": "gene|symbol", "uniprot": "uni ?prot|participant", "entrez": "entrez"}
+# In a cell, members are divided by one mark; a name that holds it has quotes, as in CSV.
+MEMBER = r"""\s*(?:"((?:[^"]|"")*)"|'([^']*)'|([^{0}\n]+))\s*(?=[{0}\n]|$)"""
 
 
 def is_header(row: Row, below: list[Row]) -> bool:
     """Tell whether a row names a column of members, and so heads the rows below it."""
-    # Members may be called "protein1" and "SET", and a title may speak of proteins and complexes.
-    columns = [at for at in _member_columns(row) if not re.search(r"\d", row[at])]
-    if not columns or max(map(len, below), default=0) > len(row):
-        return False
-    return bool(_group_columns(row)) or row[columns[0]].lower() in MANY
+    members, groups = _roles(row)
+    fits = max(map(len, below), default=0) <= len(row) or (groups, members) == ([0], [1])
+    return bool(members and fits and (groups or re.fullmatch(MANY, row[members[0]].lower())))
 
 
-def read(header: Row, rows: list[Row], selection: Selection) -> Reading:
-    """Return the complexes in the rows under a header, and notes on what was chosen."""
+def read_table(
+    header: Row, rows: list[Row], notes: list[str], organism: str | None, identifiers: str | None
+) -> list[Complex]:
+    """Return the complexes in the rows under a header, and add to `notes` what was chosen."""
     rows = [row + [""] * (len(header) - len(row)) for row in rows if row != header]
-    rows, notes = _of_one_organism(header, rows, selection.organism)
-    column = _chosen_members(header, selection.identifiers)
-    cells = ["" if row[column] in MISSING else row[column] for row in rows]
-    groups = _group_columns(header)
-    plural = bool(_columns([header[column]], MANY, set())) or _are_lists(cells, rows, groups)
-    members = split_lists(cells) if plural else [re.split(r"\s*;\s*", cell) for cell in cells]
-    if len(_member_columns(header)) > 1:
-        notes += (f"Members were read from the column {header[column]!r}.",)
+    rows = _of_one_organism(header, rows, notes, organism)
+    columns, groups = _roles(header)
+    column = _chosen(header, rows, columns, identifiers)
+    ids = [at for at in groups if header[at].lower().rstrip("_ ").endswith("id")]
+    titles = [at for at in groups if at not in ids] or ids
+    keys = [folded(row[(ids or titles)[0]]).rstrip(".") if groups else "" for row in rows]
+    cells = ["" if row[column].lower() in MISSING else row[column] for row in rows]
+    is_plural = bool(_find([header[column]], MANY)) or len({*keys}) == len(keys)
+    members = split_lists(cells, ";,| " if is_plural else ";")
+    if all(re.fullmatch(rf"|{ONE} \d+", " ".join(words(name))) for name in header[column + 1 :]):
+        members = [part + row[column + 1 :] for part, row in zip(members, rows, strict=True)]
+    if len(columns) > 1 and not header[column][-1].isdigit():
+        notes.append(f"Members were read from the column {header[column]!r}.")
         # CORUM writes "None" for a subunit that lacks one kind of identifier.
-        members = [[name for name in part if name != "None"] for part in members]
+        members = [[name for name in part if name.lower() != "none"] for part in members]
+    if _find(header, "stoichiometry|participant list"):
+        members = [_proteins(cell) for cell in cells]
+        notes.append("Only proteins count as members, each of a set of paralogs among them.")
 
-    ids = [at for at in groups if "id" in _words(header[at])]
-    labels = [at for at in groups if at not in ids] or ids
-    names = [row[labels[0]] if labels else "" for row in rows]
-    if not groups or (plural and any(len(part) > 1 for part in members)):
-        complexes, skipped = collect(zip(names, members, strict=True))
-        filled = [row for row, part in zip(rows, members, strict=True) if any(part)]
-        complexes = [_measured(*pair, header) for pair in zip(complexes, filled, strict=True)]
-    else:
-        keys = [folded(row[(ids or labels)[0]]) for row in rows]
-        if rows and not keys[0]:
-            raise MultiscaleError(
-                f"The first row has no {header[(ids or labels)[0]]!r}. Fill it in."
-            )
-        complexes, skipped = collect(_grouped(keys, names, members))
-    return complexes, notes + skipped
-
-
-def collect(named: Iterable[tuple[str, Row]]) -> Reading:
-    """Return a complex for each name and its cells, and a note on those without members."""
-    found, empty = [], 0
-    for name, cells in named:
-        for cell in cells:
-            if re.match(FAILED_CELL, cell):
-                raise MultiscaleError(f"A member is the spreadsheet error {cell}. Mend that cell.")
-        if any(cells):
-            found.append(Complex(filter(None, cells), name=name))
-        else:
-            empty += 1
-    return found, (f"Skipped {counted(empty, 'row')} without members.",) if empty else ()
+    is_row_each = not groups or (is_plural and any(len(part) > 1 for part in members))
+    if not is_row_each and keys[:1] == [""]:
+        raise MultiscaleError(f"The first row has no {header[(ids or titles)[0]]!r}. Fill it in.")
+    found: dict[Hashable, tuple[Row, Row]] = {}
+    key: Hashable = ""
+    for at, row in enumerate(rows):
+        key = at if is_row_each else keys[at] or key  # blank below a merged cell
+        found.setdefault(key, (row, []))[1].extend(members[at])
+    return [
+        Complex(part, name=row[titles[0]] if titles else "", **_measures(header, row, is_row_each))
+        for row, part in found.values()
+    ]
 
 
-def split_lists(cells: Sequence[str]) -> list[Row]:
-    """Split a column of lists at the separator that it uses, or else at blanks."""
-    # A bar may be part of a name, as in sp|P04637.
-    marks = [mark for mark in ";," if any(mark in cell for cell in cells)]
-    if not marks and any("|" in cell for cell in cells):
-        return [[STOICHIOMETRY.sub("", part).strip() for part in cell.split("|")] for cell in cells]
-    separators = (
-        next((m for m in marks if m in cell), marks[0]) if marks else None for cell in cells
-    )
-    pairs = zip(cells, separators, strict=True)
-    return [[part.strip() for part in cell.split(separator)] for cell, separator in pairs]
+def split_lists(cells: Row, marks: str = ";,| ") -> list[Row]:
+    """Split each list at the first of the marks in it. Bars and blanks must be the only ones."""
+    # Python's lists, as pandas saves them.
+    cells = [re.sub(r"^[\[{]('.*'|[\d, ]+)[\]}]$", r"\1", cell) for cell in cells]
+    used = [mark for mark in marks if any(mark in cell for cell in cells)] or [";"]
+    used = [mark for mark in used if mark in ";,"] or used[:1]
+    patterns = (MEMBER.format(next((m for m in used if m in cell), used[0])) for cell in cells)
+    return [
+        [a.replace('""', '"') or b or c.strip() for a, b, c in re.findall(pattern, cell)]
+        for pattern, cell in zip(patterns, cells, strict=True)
+    ]
 
 
-def folded(label: str) -> str:
-    """Return a label in the form that its different typings share."""
-    return " ".join(unicodedata.normalize("NFKC", label).casefold().split()).rstrip(".")
+def _find(header: Row, pattern: str) -> list[int]:
+    names = enumerate(" ".join(words(name)) for name in header)
+    return [at for at, name in names if re.search(pattern, name) and not re.search(NO_NAMES, name)]
 
 
-def _are_lists(cells: Row, rows: list[Row], groups: list[int]) -> bool:
-    """Tell lists under a heading in the singular: each complex has one row, with separators."""
-    one_row_each = all(len({row[at] for row in rows}) == len(rows) for at in groups[:1])
-    return one_row_each and 2 * sum(bool(re.search(r"[,|\s]", cell)) for cell in cells) > len(cells)
+def _roles(header: Row) -> tuple[list[int], list[int]]:
+    """Return the columns that hold members, and those that name or number their complex."""
+    many = _find(header, MANY)
+    groups = [at for at in _find(header, GROUP) if at not in many]
+    members = many + [at for at in _find(header, ONE) if at not in many + groups]
+    groups = groups or [at for at in _find(header, r"\bid$|^name$") if at not in members]
+    if not groups and len(header) == 2 and members == [0] == _find(header, "^node$"):
+        return members, [1]
+    return members, groups
 
 
-def _words(heading: str) -> set[str]:
-    return set(
-        words(re.sub("(?i)(uniprot|complex(?=id|name))", lambda m: f"{m[0].lower()} ", heading))
-    )
-
-
-def _columns(header: Row, wanted: set[str], unwanted: set[str]) -> list[int]:
-    named = map(_words, header)
-    return [at for at, name in enumerate(named) if name & wanted and not name & unwanted]
-
-
-def _member_columns(header: Row) -> list[int]:
-    return _columns(header, MANY, NOT_NAMES) or _columns(header, ONE, NOT_NAMES | GROUP)
-
-
-def _group_columns(header: Row) -> list[int]:
-    plain = [at for at, name in enumerate(header) if name.lower() in ("id", "name")]
-    return _columns(header, GROUP, NOT_NAMES | MANY) or plain
-
-
-def _grouped(keys: Row, names: Row, members: list[Row]) -> Iterable[tuple[str, Row]]:
-    joined: dict[str, tuple[str, Row]] = {}
-    current = ""
-    for key, name, part in zip(keys, names, members, strict=True):
-        # Below a merged cell, the complex's name is left blank.
-        current = key or current
-        joined.setdefault(current, (name, []))[1].extend(part)
-    return joined.values()
-
-
-def _measured(found: Complex, row: Row, header: Row) -> Complex:
-    """Add the numbers that `export` writes beside the members."""
-    measures: dict[str, Any] = {
-        name: float(cell.replace(",", "."))
-        for name, cell in zip(header, row, strict=True)
-        if name in MEASURES and re.fullmatch(r"-?\d+([.,]\d+)?([eE][-+]?\d+)?", cell)
-    }
-    return attrs.evolve(found, **measures)
-
-
-def _chosen_members(header: Row, identifiers: str | None) -> int:
-    columns = _member_columns(header)
-    kinds = {
-        kind: at
-        for kind, marks in IDENTIFIERS.items()
-        for at in reversed(_columns(header, marks, NOT_NAMES))
-        if at in columns
-    }
+def _chosen(header: Row, rows: list[Row], columns: list[int], identifiers: str | None) -> int:
     if identifiers is None:
-        # A column headed ORF is a yeast table's own key.
-        return (
-            columns[0] if "orf" in _words(header[columns[0]]) else kinds.get("symbol", columns[0])
-        )
-    choices = kinds | {header[at]: at for at in columns}
-    if identifiers not in choices:
-        raise unknown("identifiers", identifiers, choices)
+        # A column of numbers may count the members. ORF is a yeast table's own key.
+        columns = [at for at in columns if not all(row[at].isdigit() for row in rows)] or columns
+        columns = [at for at in columns if at in _find(header, MANY)] or columns
+        wishes = ("participant list", r"\borf", KINDS["symbol"], "")
+        return next(at for wish in wishes for at in _find(header, wish) if at in columns)
+    kinds = {k: at for k in KINDS for at in _find(header, KINDS[k])[::-1] if at in columns}
+    if identifiers not in (choices := kinds | {name: at for at, name in enumerate(header)}):
+        raise unknown("identifiers", identifiers, [*kinds, *(header[at] for at in columns)])
     return choices[identifiers]
 
 
-def _of_one_organism(
-    header: Row, rows: list[Row], organism: str | None
-) -> tuple[list[Row], tuple[str, ...]]:
-    columns = [at for at, name in enumerate(header) if name.lower() in ("organism", "species")]
-    spelled = {folded(row[at]): row[at] for at in columns[:1] for row in reversed(rows)}
-    if organism == "all" or (organism is None and len(spelled) < 2):
-        return rows, ()
-    wanted = HUMAN if organism is None else [folded(organism)]
-    chosen = next((name for name in wanted if name in spelled), None)
-    if chosen is None:
-        if organism is not None:
-            raise unknown("organism", organism, spelled.values())
+def _proteins(cell: str) -> Row:
+    """Return the proteins in the Complex Portal's P05750(1)|[P0CX29,P0CX30](1)|CHEBI:29105(2)."""
+    names = re.findall(r"[^][|,\s]+", re.sub(r"\(\d+\)", "", cell))
+    return [name for name in names if not re.match(r"(?i)CHEBI:|CPX-|EBI-|URS\w{10}", name)]
+
+
+def _measures(header: Row, row: Row, is_row_each: bool) -> dict[str, Any]:
+    """Return the numbers that `export` writes beside the members."""
+    return {
+        name: float(cell.replace(",", "."))
+        for name, cell in zip(header, row, strict=False)
+        if is_row_each and name in ("score", "density", "p_value", "q_value")
+        if re.fullmatch(r"-?\d+([.,]\d+)?([eE][-+]?\d+)?", cell)
+    }
+
+
+def _of_one_organism(header: Row, rows: list[Row], notes: list[str], name: str | None) -> list[Row]:
+    columns = _find(header, "^(organism|species)$")[:1]
+    kinds = [folded(row[at]).rstrip(".") for at in columns for row in rows]
+    spelled = {kind: row[columns[0]] for kind, row in zip(kinds, rows, strict=False)}
+    if name == "all" or (name is None and len(spelled) < 2):
+        return rows
+    wanted = {"human", "homo sapiens", "9606"} if name is None else {folded(name)}
+    kept = [row for row, kind in zip(rows, kinds, strict=False) if kind in wanted]
+    if not kept and name is not None:
+        raise unknown("organism", name, spelled.values())
+    if not kept:
         raise MultiscaleError(
             f"It holds {', '.join(spelled.values())}. Choose one with `organism`."
         )
-    kept = [row for row in rows if folded(row[columns[0]]) == chosen]
-    others = counted(len(rows) - len(kept), "row")
-    return kept, (f"Only {spelled[chosen]} was read, not {others} of other organisms.",)
+    notes.append(f"Only {kept[0][columns[0]]} was read: {len(kept):,} of {len(rows):,} rows.")
+    return kept

@@ -1,42 +1,189 @@
-"""Reading and writing files of complexes."""
+"""Files of complexes. The format, the suffix or a known header decides; else rows list members."""
 
-import csv
-import io
-import numbers
 import re
-from collections.abc import Hashable
+from collections import Counter
+from itertools import combinations
 from typing import Any
 
+import attrs
 import msgspec
 
 from multiscale.errors import MultiscaleError, unknown
 from multiscale.io.files import PathLike, decode, naming, read_bytes, suffix_of
-from multiscale.io.groups.complex_layouts import LAYOUTS, from_rows
-from multiscale.io.groups.complex_tables import Selection, collect
-from multiscale.io.output import (
-    TABLE_SUFFIXES,
-    atomic,
-    guarded,
-    output_suffix,
-    unguarded,
-    write_table,
-)
-from multiscale.io.text import split_rows, to_grid
+from multiscale.io.grid import Grid
+from multiscale.io.groups.complex_tables import is_header, read_table, split_lists
+from multiscale.io.groups.listings import Row, are_titles, columns_of, hangs, is_by_column, mostly
+from multiscale.io.networks.vocabulary import end_columns
+from multiscale.io.numbers import MISSING, is_number
+from multiscale.io.output import unguarded
+from multiscale.io.text import FAILED_CELL, split_rows, to_grid
 from multiscale.model.complex import Complex, Complexes, nested
+from multiscale.model.network import counted
+from multiscale.model.values import hashable
 
-FORMATS = (*LAYOUTS, "json")
-SUFFIXES = (".txt", ".gmt", *TABLE_SUFFIXES, ".json")
-JSON_VERSION = 1
+FORMATS = ("lines", "columns", "gmt", "table", "json")
 # Heads a .txt file whose lines could be taken for another layout.
 DECLARATION = "# One complex a line, with tabs between the members"
+# No protein is called so.
+HEADING = r"(?i)(complex|cluster|protein|gene|member|subunit|node)(e?s)?([-_ ]?(id|name))?|\*vert.*"
+UNCLEAR = (
+    "It is not clear which column holds the complexes. Add a header with the names "
+    '"complex" and "protein", and start any title with #.'
+)
+OR_LINES = ' If every line is one complex, give format="lines".'
 
-Name = str | int | float | list[Any]
+
+def read(
+    path: PathLike, format: str | None, sheet: Any, encoding: str | None, **wishes: str | None
+) -> Complexes:
+    """Return the complexes in a file. The `wishes` are `organism` and `identifiers`."""
+    if format is not None and format not in FORMATS:
+        raise unknown("format of complexes", format, FORMATS)
+    format = format or {".gmt": "gmt", ".json": "json"}.get(suffix_of(path))
+    with naming(path):
+        data = read_bytes(path)
+        if format == "json":
+            return _from_json(decode(data, encoding))
+        if format in (None, "lines") and data.startswith(DECLARATION.encode()):
+            rows = split_rows(decode(data, "utf-8"), separator="\t").rows()
+            return Complexes(complexes=nested([Complex(map(unguarded, row)) for row in rows]))
+        return from_grid(to_grid(data, sheet=sheet, encoding=encoding), format, **wishes)
+
+
+def from_grid(
+    grid: Grid, format: str | None, organism: str | None = None, identifiers: str | None = None
+) -> Complexes:
+    """Return the complexes in rows of text, with notes on what was chosen."""
+    rows, notes = [[unguarded(cell) for cell in row] for row in grid.rows()], [*grid.notes]
+    if grid.separator == " ":
+        rows = [" ".join(row).split() if "\xa0" in "".join(row) else row for row in rows]
+        if format == "gmt" and len(rows[0]) > 1:
+            raise MultiscaleError("GMT separates its fields with tabs, not spaces. Put tabs in.")
+    marks = {cell for row in rows[1:] for cell in row[1:] if "members" not in rows[0]}
+    if format is None and len(rows) > 2 < len(rows[0]) and {"1"} <= marks <= {"", "0", "1"}:
+        raise MultiscaleError(f"It is a table of 0 and 1. {UNCLEAR}")
+    if format in (None, "table") and (table := _headed(grid, rows)):
+        found = read_table(*table, notes, organism, identifiers)
+    elif organism or identifiers:
+        raise MultiscaleError("It has no known header. Leave out `organism` and `identifiers`.")
+    else:
+        found = [Complex(part, name=name) for name, part in _listed(rows, format, notes)]
+    found = [attrs.evolve(each, members=each.members - {""}) for each in found]
+    if failed := [str(x) for each in found for x in each.members if re.match(FAILED_CELL, str(x))]:
+        raise MultiscaleError(f"A member is the spreadsheet error {failed[0]}. Mend that cell.")
+    if not (kept := [each for each in found if each.members]):
+        raise MultiscaleError("It names no complex with members. Check what wrote it.")
+    if len(kept) < len(found):
+        notes.append(f"Skipped {counted(len(found) - len(kept), 'row')} without members.")
+    return Complexes(complexes=nested(kept), notes=tuple(notes))
+
+
+def _headed(grid: Grid, rows: list[Row]) -> tuple[Row, list[Row]] | None:
+    """Return a known header, which may follow titles or start with #, and the rows under it."""
+    for at, row in enumerate(rows[:10]):
+        are_lists = hangs(rows[at:]) and 2 * sum(map(bool, rows[-1])) < len(row) > 9
+        if is_header(row, rows[at + 1 :]) and not are_lists:
+            return row, rows[at + 1 :]
+    last = "".join(grid.comments[-1:]).lstrip("# ")
+    row = [cell.strip('" ') for cell in last.split(grid.separator.strip(" ") or "\t")]
+    return (row, rows) if len(row) > 1 and is_header(row, rows) else None
+
+
+def _listed(rows: list[Row], format: str | None, notes: list[str]) -> list[tuple[str, Row]]:
+    """Return the name and the members of each complex in rows without a header."""
+    # R fills short rows with NA, which elsewhere may be a gene.
+    if len({*map(len, rows)}) == 1 and (format != "gmt" or ["NA"] * 2 in [r[-2:] for r in rows]):
+        for row in rows:
+            while len(row) > 1 and row[-1].lower() in MISSING:
+                row.pop()
+    while format != "lines" and len(rows[0]) == 1 < max(map(len, rows)) and " " in rows[0][0]:
+        notes.append(f"Skipped the title {rows.pop(0)[0]!r}.")
+    if format is None:
+        _refuse_interactions(rows)
+    if format == "columns" or (format is None and is_by_column(rows)):
+        rows = [column for column in columns_of(rows) if column]
+        notes.append("Each column was read as a complex.")
+    elif format == "gmt" or (format is None and _is_described(rows)):
+        return _from_gmt(rows, notes)
+    elif format != "lines" and (pairs := _from_pairs(rows, notes)):
+        return pairs
+    elif format == "table" or (not format and any(re.fullmatch(HEADING, x) for x in rows[0])):
+        raise MultiscaleError(UNCLEAR)
+    elif format is None and all(titled := [_split_at_colon(row) for row in rows]):
+        rows = titled
+    names = [""] * len(rows)
+    if format != "lines" and are_titles([r[0] for r in rows], [x for r in rows for x in r[1:]]):
+        names, rows = [row[0].removesuffix(":") for row in rows], [row[1:] for row in rows]
+        notes.append(f"First cells, such as {names[0]!r}, were read as names, not as members.")
+    elif format is None and max(map(len, rows)) == 2 and mostly([r[-1] for r in rows], r"[\s,;]"):
+        names, rows = [row[0] for row in rows], [row[1:] for row in rows]
+    if max(map(len, rows)) == 1:
+        rows = split_lists(["".join(row) for row in rows])
+    return list(zip(names, rows, strict=True))
+
+
+def _refuse_interactions(rows: list[Row]) -> None:
+    is_weighted = all(len(r) == 3 and is_number(r[2]) and not is_number(r[1]) for r in rows[1:])
+    is_linked = is_weighted and not {r[0] for r in rows[1:]}.isdisjoint(r[1] for r in rows[1:])
+    is_linked |= is_weighted and mostly([row[-1] for row in rows], r"^-?\d*[.,]\d+$")
+    is_headed = len({*map(len, rows)}) == 1 and end_columns(rows[0])
+    if len(rows) > 1 and (is_linked or (is_headed and not end_columns(rows[1]))):
+        raise MultiscaleError(f"It lists interactions, not complexes.{OR_LINES * (not is_headed)}")
+
+
+def _is_described(rows: list[Row]) -> bool:
+    """Tell GMT by its second field, which is empty, "na", an address or a phrase."""
+    if min(map(len, rows)) < 3 or len({row[0] for row in rows}) < len(rows):
+        return False
+    described = mostly([row[1] for row in rows], r"^$|^(?i:na)$|://|\s")
+    return described and not mostly([cell for row in rows for cell in row[2:]], r"\s")
+
+
+def _from_gmt(rows: list[Row], notes: list[str]) -> list[tuple[str, Row]]:
+    """Read GMT. Some leave out the description, so that unrelated genes stand in its place."""
+    genes = [r[1] for r in rows if r[1:] and r[1] != r[0] and re.fullmatch(r"[A-Z][-A-Z\d]*", r[1])]
+    if len(genes) > 0.9 * len(rows) and len({re.sub(r"\d", "", gene) for gene in genes}) > 1:
+        notes.append("The second field was read as a member, not as a description.")
+        return [(row[0], row[1:]) for row in rows]
+    return [(row[0], row[2:]) for row in rows]
+
+
+def _from_pairs(rows: list[Row], notes: list[str]) -> list[tuple[str, Row]]:
+    """Return the complexes in rows that each pair a member with its complex, if these do."""
+    ((width, count),) = Counter(map(len, rows)).most_common(1)
+    columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
+    sizes = [len({*column}) for column in columns]
+    # In a list of dimers or trimers, the columns share names or repeat none.
+    if width not in (2, 3) or count < 0.9 * len(rows) or min(sizes) == count:
+        return []
+    if any({*a} & {*b} for a, b in combinations(columns, 2)):
+        return []
+    *others, member = sorted(range(width), key=lambda at: (sizes[at], -at))
+    titled = [at for at in others if are_titles(columns[at], columns[member])]
+    group = max(titled or others, key=lambda at: mostly(columns[at], r"\s"))
+    if not titled and width == 3 and (count < 10 or 2 * min(sizes) > count):
+        return []
+    if not titled and sizes[group] > 0.4 * sizes[member]:
+        raise MultiscaleError(UNCLEAR + OR_LINES)
+    found: dict[str, Row] = {}
+    for row in rows:
+        if len(row) != width:
+            raise MultiscaleError(f"{' '.join(row)!r} does not have the {width} cells of others.")
+        found.setdefault(row[group], []).extend(row[member].split(";"))
+    notes.append(f"Column {member + 1} was read as members, and {group + 1} as their complexes.")
+    return list(found.items())
+
+
+def _split_at_colon(row: Row) -> Row:
+    """Return "Arp2/3 complex: A B" as its title and members, or nothing if it has no such title."""
+    found = re.fullmatch(r"(?s)(.*?:)(?:\s+(.*))?", "\t".join(row))
+    return [found[1].replace("\t", " "), *(found[2] or "").split("\t")] if found else []
 
 
 class Record(msgspec.Struct):
     """A complex in JSON. Its parent follows from the members, so it is not read."""
 
-    members: list[Name]
+    members: list[str | int | float | list[Any]]
     name: str = ""
     score: float | None = None
     density: float | None = None
@@ -45,120 +192,29 @@ class Record(msgspec.Struct):
 
 
 class Document(msgspec.Struct):
-    """The JSON that `as_data` makes. Later releases may add fields, but change none."""
+    """The JSON that `export` writes. Later releases may add fields, but change none."""
 
-    complexes: list[Record | list[Name]]
+    complexes: list[Record | list[str | int | float | list[Any]]]
     method: str | None = None
     options: dict[str, Any] = {}
     seed: int | None = None
     notes: tuple[str, ...] = ()
 
 
-def read(path: PathLike, format: str | None, selection: Selection) -> Complexes:
-    """Return the complexes in a file."""
-    if format is not None and format not in FORMATS:
-        raise unknown("format of complexes", format, FORMATS)
-    format = format or {".gmt": "gmt", ".json": "json"}.get(suffix_of(path))
-    with naming(path):
-        data = read_bytes(path)
-        if format == "json":
-            return _from_json(decode(data))
-        if format in (None, "lines") and data.startswith(DECLARATION.encode()):
-            rows = split_rows(decode(data), separator="\t").rows()
-            complexes, notes = collect(("", list(map(unguarded, row))) for row in rows)
-        else:
-            complexes, notes = from_rows(to_grid(data), format, selection)
-        if not complexes:
-            raise MultiscaleError("It names no complex with members. Check what wrote it.")
-        return Complexes(complexes=nested(complexes), notes=notes)
-
-
-def write(found: Complexes, path: PathLike) -> None:
-    """Write complexes in the format that the path's suffix names."""
-    suffix = output_suffix(path, SUFFIXES)
-    if suffix == ".json":
-        with atomic(path) as draft:
-            draft.write_bytes(msgspec.json.encode(as_data(found)) + b"\n")
-    elif suffix in TABLE_SUFFIXES:
-        frame = found.to_frame()
-        frame["members"] = [";".join(_texts(each, ";", suffix)) for each in found.complexes]
-        write_table(frame, path)
-    else:
-        text = _as_lines(found, suffix)
-        if suffix == ".txt" and found.complexes and not _reads_back(text, found):
-            text = f"{DECLARATION}\n{text}"
-        with atomic(path) as draft:
-            draft.write_text(text, encoding="utf-8", newline="")
-
-
-def as_data(found: Complexes) -> dict[str, Any]:
-    """Return the complexes and their origin as plain JSON data."""
-    records = [each.record() for each in found]
-    return {
-        "format_version": JSON_VERSION,
-        "method": found.method,
-        "options": dict(found.options),
-        "seed": found.seed,
-        "notes": list(found.notes),
-        "complexes": [{**each, "members": list(map(_plain, each["members"]))} for each in records],
-    }
-
-
 def _from_json(text: str) -> Complexes:
     try:
         data = msgspec.json.decode(text)
-        if isinstance(data, list):
-            data = {"complexes": data}
-        elif isinstance(data, dict) and "complexes" not in data:
-            data = {"complexes": [{"name": name, "members": row} for name, row in data.items()]}
-        fields = msgspec.structs.asdict(msgspec.convert(data, Document))
+        if isinstance(data, dict) and "complexes" not in data:
+            data = [{"name": name, "members": row} for name, row in data.items()]
+        document = msgspec.convert({"complexes": data} if type(data) is list else data, Document)
+        fields = msgspec.structs.asdict(document)
         records = [Record(row) if isinstance(row, list) else row for row in fields.pop("complexes")]
-        complexes = [
-            Complex(**{**msgspec.structs.asdict(row), "members": map(_hashable, row.members)})
+        found = [
+            Complex(**msgspec.structs.asdict(row) | {"members": hashable(row.members)})
             for row in records
         ]
     except (msgspec.MsgspecError, RecursionError, TypeError) as error:
         raise MultiscaleError(
             f"It is not JSON of complexes: {error}. Give a list of lists of names."
         ) from None
-    return Complexes(complexes=nested(complexes), **fields)
-
-
-def _plain(node: Hashable) -> object:
-    if isinstance(node, tuple):
-        return list(map(_plain, node))
-    if isinstance(node, numbers.Integral):
-        return int(node)
-    return float(node) if isinstance(node, float) else str(node)
-
-
-def _hashable(name: Any) -> Any:
-    return tuple(map(_hashable, name)) if isinstance(name, list) else name
-
-
-def _texts(group: Complex, separator: str, suffix: str) -> list[str]:
-    texts = [str(member) for member in group]
-    for text in texts:
-        if not text.strip() or re.search(f"[{separator}\r\n]", text):
-            raise MultiscaleError(f"A {suffix} file cannot hold the name {text!r}. Write JSON.")
-    return texts
-
-
-def _as_lines(found: Complexes, suffix: str) -> str:
-    text = io.StringIO()
-    plain = csv.writer(text, delimiter="\t", lineterminator="\n")
-    quoting = csv.writer(text, plain.dialect, quoting=csv.QUOTE_ALL)
-    for each in found.complexes:
-        head = [each.name, found.method or "na"] if suffix == ".gmt" else []
-        row = [guarded(cell) for cell in head + _texts(each, "\t", suffix)]
-        # Unquoted, such a line would read as a comment.
-        (quoting if re.match("[#%]|//|```", "".join(row[:1])) else plain).writerow(row)
-    return text.getvalue()
-
-
-def _reads_back(text: str, found: Complexes) -> bool:
-    try:
-        read_back = from_rows(split_rows(text), None, Selection())[0]
-    except (MultiscaleError, UnicodeError):
-        return False
-    return [each.members for each in read_back] == [{*map(str, each)} for each in found.complexes]
+    return Complexes(complexes=nested(found), **fields)

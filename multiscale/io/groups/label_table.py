@@ -1,6 +1,7 @@
 """A table of labels: which of its columns names the nodes, and which hold groups."""
 
 import re
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -10,12 +11,15 @@ import numpy as np
 
 from multiscale.errors import MultiscaleError
 from multiscale.io.groups.matching import are_positions, find_rows, first_number
-from multiscale.io.groups.scale_names import scales_of
-from multiscale.io.networks.objects import is_a, plain_values
-from multiscale.io.networks.vocabulary import names_labels, names_nodes
+from multiscale.io.networks.vocabulary import NODES, words
 from multiscale.model.arrays import Integers
 
 Attributes = Mapping[str, Sequence[Any]]
+LABELS = re.compile(
+    r"\b(labels?|communit(y|ies)|cluster(s|ing)?|group|module|class|level|partition|truth"
+    r"|membership|leiden|louvain|res|resolution|gamma|scale)\b|^\d+ \d+$"
+)
+OVERLAPS = "Score groups that overlap with `evaluate`."
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -26,46 +30,51 @@ class LabelTable:
     ----------
     nodes
         The name of each row's node; None if the rows follow the network's order.
-    columns
-        The labels, column by column, with None where a node has none.
-    names
-        The name of each column; "" where it has none.
-    scales
-        The scale in each column's name, if all of them have one.
+    columns, names
+        The labels, with None where a node has none, and each column's name or "".
     from_file
         Whether it was read from a file, whose row i is the node numbered i if it names none.
     index
-        The numbers that pandas or R put in front of `nodes`, tried if those name no nodes.
+        Other names to try if `nodes` name none: pandas' row numbers, or names with their modes.
+    is_ordered
+        False if it was made of sets, whose members have no order.
     """
 
     nodes: tuple[Hashable, ...] | None
     columns: list[list[Any]]
     names: list[str]
-    scales: list[float] | None = None
     from_file: bool = False
     index: tuple[Hashable, ...] | None = None
+    is_ordered: bool = True
 
     def keep(self, indices: Sequence[int]) -> "LabelTable":
         """Return the table with these columns only."""
         columns, names = [self.columns[i] for i in indices], [self.names[i] for i in indices]
         return attrs.evolve(self, columns=columns, names=names)
 
+    def disjoint(self) -> "LabelTable":
+        """Return the table, unless it puts a node in two groups."""
+        if self.nodes and len({*self.nodes}) < len(self.nodes):
+            node = Counter(self.nodes).most_common(1)[0][0]
+            raise MultiscaleError(f"The node {node!r} is in two groups of one level. {OVERLAPS}")
+        return self
+
     def rows_of(self, nodes: Sequence[Hashable], attributes: Attributes) -> Integers:
         """Return each node's row, or -1."""
-        n, n_rows = len(nodes), len(self.columns[0])
-        # pandas numbers rows that have no names.
-        if self.nodes is not None and not are_positions(self.nodes, nodes):
-            others = [(self.nodes, attributes.get("id")), (self.index, nodes)]
-            return _first_match((self.nodes, nodes), others)
-        if n_rows != n:
+        if (names := self.disjoint().nodes) is not None and not are_positions(names, nodes):
+            for ours, theirs in (names, nodes), (names, attributes.get("id")), (self.index, nodes):
+                with suppress(MultiscaleError):
+                    return find_rows(ours or (), theirs or ())
+            return find_rows(names, nodes)
+        if len(self.columns[0]) != len(nodes):
             raise MultiscaleError(
-                f"There are {n_rows:,} labels for {n:,} nodes. Give one for each node in the "
-                "network's order, or name the node of each label."
+                f"There are {len(self.columns[0]):,} labels for {len(nodes):,} nodes. Give one "
+                "for each node in the network's order, or name the node of each label."
             )
         # An edge list gives numbered nodes in order of appearance, but line i of a file is node i.
         if self.from_file and "id" not in attributes and (start := first_number(nodes)) is not None:
             return np.array([int(str(node)) - start for node in nodes])
-        return np.arange(n)
+        return np.arange(len(nodes))
 
     def __repr__(self) -> str:
         counts = ", ".join(str(len({*column} - {None})) for column in self.columns)
@@ -73,111 +82,81 @@ class LabelTable:
 
 
 def from_sets(sets: Iterable[Iterable[Hashable]]) -> LabelTable:
-    """Return the labels of communities that are given by their members."""
-    labels: dict[Hashable, int] = {}
-    for label, members in enumerate(sets):
-        for node in members:
-            if labels.setdefault(node, label) != label:
-                raise _overlap(node)
-    return LabelTable(tuple(labels), [list(labels.values())], [""])
-
-
-def from_frame(frame: Any) -> LabelTable:
-    """Return the labels in a DataFrame, whose nodes are its index or one of its columns."""
-    if not is_a(frame, "pandas", "DataFrame") or frame.empty:
-        raise MultiscaleError("Give labels as a path, an AnnData, or a DataFrame that has some.")
-    columns = [plain_values(column) for _, column in frame.items()]
-    unnamed = is_a(frame.columns, "pandas", "RangeIndex")
-    names = ["" if unnamed else str(name) for name in frame.columns]
-    if is_a(frame.index, "pandas", "RangeIndex") and frame.index.equals(
-        type(frame.index)(len(frame))
-    ):
-        return from_columns(columns, names)
-    if frame.index.dtype.kind in "iu" and frame.index.name is None and _named(columns, names):
-        return attrs.evolve(from_columns(columns, names), index=tuple(frame.index.tolist()))
-    if not frame.index.is_unique:
-        raise MultiscaleError("The table's index repeats a name. Give each node one row.")
-    return LabelTable(tuple(frame.index.tolist()), columns, names)
+    """Return the labels of groups that are given by their members."""
+    pairs = [(node, label) for label, group in enumerate(sets) for node in dict.fromkeys(group)]
+    nodes, labels = tuple(node for node, _ in pairs), [label for _, label in pairs]
+    return LabelTable(nodes, [labels], [""], is_ordered=False)
 
 
 def from_columns(columns: list[list[Any]], names: list[str]) -> LabelTable:
-    """Return the labels in columns, of which one may name the nodes."""
-    is_index = names[0] in ("", "Unnamed: 0", "index") and all(
-        map(str.isdigit, map(str, columns[0]))
-    )
-    if is_index and len(columns) > 2 and _named(columns[1:], names[1:]):
+    """Return the labels in columns. The nodes are in one that says so, or else a distinct one."""
+    distinct = [at for at, column in enumerate(columns) if is_distinct(column)]
+    named = [at for at, name in enumerate(names) if names_nodes(name)]
+    is_index = names[0] in ("", "Unnamed: 0", "index") and _are_counts(columns[0])
+    if is_index and len(columns) > 2 and {*named} & {*distinct} - {0}:
         return attrs.evolve(from_columns(columns[1:], names[1:]), index=tuple(columns[0]))
-    if (at := _node_column(columns, names)) is None:
+    # Among a sweep's columns, a later one of distinct numbers is the partition into single nodes.
+    unnamed = [
+        at
+        for at in distinct
+        if not names_labels(names[at]) and _holds_groups(columns[at])
+        if at == 0 or (len(columns[at]) > 2 and (len(columns) == 2 or not _are_counts(columns[at])))
+    ]
+    # A column such as "sample" may group the nodes instead.
+    likely = [at for at in unnamed if at == 0 and (not names[0] or 0 in named)]
+    likely += [at for at in named if at in distinct or at == 0] + unnamed
+    if len(columns) == 1 or not (likely := likely or named * (len(columns) == 2)):
         return LabelTable(None, columns, names)
-    rows: dict[Hashable, tuple[Any, ...]] = {}
-    others = [i for i in range(len(columns)) if i != at]
-    for node, row in zip(columns[at], zip(*(columns[i] for i in others), strict=True), strict=True):
-        if rows.setdefault(node, row) != row:
-            raise _overlap(node)
-    kept = [list(column) for column in zip(*rows.values(), strict=True)]
-    return LabelTable(tuple(rows), kept, [names[i] for i in others])
+    others = [at for at in range(len(columns)) if at != likely[0]]
+    nodes, index = columns[likely[0]], None
+    # The two modes of a network may share names, so a node is known by its mode and its name.
+    modes = [at for at in others if names[at].lower() == "mode" and len({*columns[at]}) <= 2]
+    if modes and len(others) > 1:
+        pairs = tuple(zip(columns[others.pop(others.index(modes[0]))], nodes, strict=True))
+        nodes, index = (nodes, pairs) if len({*nodes}) == len(nodes) else ([*pairs], None)
+    keys, *labels = zip(
+        *dict.fromkeys(zip(nodes, *(columns[at] for at in others), strict=True)), strict=True
+    )
+    return LabelTable(keys, [*map(list, labels)], [names[at] for at in others], index=index)
 
 
 def groupings(table: LabelTable) -> LabelTable:
-    """Drop the columns that hold no groups: measurements, confidences and second names."""
-    indices = [
-        index
-        for index, (name, column) in enumerate(zip(table.names, table.columns, strict=True))
-        if not re.search(r"(^|_)confidence_\d+$|^flow$", name) and _holds_groups(column)
+    """Drop the columns that hold no groups: measurements, second names and an export's extras."""
+    extras = r"(^|_)confidence_\d+$|^flow$" + "|^component$" * ("level_1" in table.names)
+    kept = [
+        at
+        for at, (name, column) in enumerate(zip(table.names, table.columns, strict=True))
+        if _holds_groups(column) and not re.search(extras, name)
+        if len({*column}) < max(3, len(column)) or (names_labels(name) and name[-1].isdigit())
     ]
-    if not indices:
-        raise MultiscaleError("No column holds labels. Give whole numbers or words as labels.")
-    if "level_1" in table.names:  # in an export, the components are no level
-        indices = [index for index in indices if table.names[index] != "component"]
-    repeating = [i for i in indices if len({*table.columns[i]}) < len(table.columns[i])]
-    return table.keep(indices if scales_of(table.keep(indices).names) else repeating or indices)
+    if not kept:
+        raise MultiscaleError(
+            "No two nodes have the same label. Give a row for each node with a word or a whole "
+            "number as its group, or a row for each group with its members."
+        )
+    return table.keep(kept)
+
+
+def names_nodes(name: str) -> bool:
+    """Tell whether a column's name says that it identifies nodes, as ``cell_id`` does."""
+    return name == "Unnamed: 0" or set() < {*words(name)} <= NODES - {"label"}
+
+
+def names_labels(name: str) -> bool:
+    """Tell whether a column's name says that it holds groups: ``leiden_0.5``, or ``0.5``."""
+    return bool(LABELS.search(" ".join(words(name))))
+
+
+def is_distinct(cells: Sequence[Any]) -> bool:
+    """Tell whether hardly any cell repeats."""
+    return len({*cells}) > 0.9 * len(cells)
+
+
+def _are_counts(column: Sequence[Any]) -> bool:
+    return all(str(cell).isdigit() for cell in column)
 
 
 def _holds_groups(column: Sequence[Any]) -> bool:
-    labels = {str(label) for label in column if label is not None}
-    fractions = sum(bool(re.fullmatch(r"-?\d*\.\d*[1-9]\d*(e-?\d+)?", label)) for label in labels)
+    labels = {str(label) for label in {*column} - {None}}
+    fractions = sum(bool(re.fullmatch(r"-?\d*[.,]\d*[1-9]\d*(e-?\d+)?", label)) for label in labels)
     return bool(labels) and fractions <= len(column) / 2
-
-
-def _node_column(columns: list[list[Any]], names: list[str]) -> int | None:
-    if len(columns) == 1:
-        return None
-    named = [0] if names_nodes(names[0]) else _named(columns, names)
-    if named and names[0]:
-        return named[0]
-    if _is_distinct(columns[0]) and not names_labels(names[0]):
-        return 0
-    for at, column in enumerate(columns):
-        # Among a sweep's columns, one of distinct numbers is the partition into single nodes.
-        may_be_labels = len(columns) > 2 and all(str(cell).isdigit() for cell in column)
-        if len({*column}) == len(column) > 2 and not names_labels(names[at]) and not may_be_labels:
-            return at if _holds_groups(column) else None
-    return None
-
-
-def _named(columns: list[list[Any]], names: list[str]) -> list[int]:
-    """Return the columns of nodes by their names. One such as "sample" may group them instead."""
-    return [at for at, name in enumerate(names) if names_nodes(name) and _is_distinct(columns[at])]
-
-
-def _is_distinct(column: list[Any]) -> bool:
-    return len({*column}) > 0.9 * len(column)
-
-
-def _first_match(usual: tuple[Any, Any], others: list[tuple[Any, Any]]) -> Integers:
-    """Return the rows by the first pair of lists that agree, or the usual pair's error."""
-    try:
-        return find_rows(*usual)
-    except MultiscaleError:
-        for names, nodes in others:
-            if names is not None and nodes is not None:
-                with suppress(MultiscaleError):
-                    return find_rows(names, nodes)
-        raise
-
-
-def _overlap(node: Hashable) -> MultiscaleError:
-    return MultiscaleError(
-        f"The node {node!r} is in two groups. Give each node one label a level, or score "
-        "overlapping sets with evaluate."
-    )

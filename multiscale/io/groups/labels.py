@@ -1,154 +1,153 @@
-"""Known groups, in any usual form, as labels in node order."""
+"""Groups in any usual form, as labels in node order."""
 
 import os
 import re
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
 from multiscale.errors import MultiscaleError, unknown
-from multiscale.io.files import PathLike, naming
-from multiscale.io.groups.label_files import read_label_file
+from multiscale.io.groups.label_files import read_labels
 from multiscale.io.groups.label_table import (
+    OVERLAPS,
     Attributes,
     LabelTable,
-    from_frame,
+    from_columns,
     from_sets,
     groupings,
 )
 from multiscale.io.networks.objects import is_a, plain_values
 from multiscale.model.arrays import Integers
+from multiscale.model.complex import Complex
 from multiscale.model.partition import Partition
-from multiscale.model.result import Candidate
+from multiscale.model.result import Candidate, Result
 
-
-def read_labels(path: PathLike) -> LabelTable:
-    """Read known groups, to give as `truth`.
-
-    Parameters
-    ----------
-    path
-        A Pajek .clu file, one label a line, one group a line, GMT, or a table of nodes with one
-        column of labels for each level.
-
-    Examples
-    --------
-    >>> path = getfixture("tmp_path") / "truth.csv"
-    >>> _ = path.write_text("node,club\\nAda,chess\\nBob,go\\nEve,go\\n")
-    >>> labels = read_labels(path)
-    >>> labels.nodes, labels.columns
-    (('Ada', 'Bob', 'Eve'), [['chess', 'go', 'go']])
-    """
-    with naming(path):
-        return _with_groups(read_label_file(path))
+SOURCES = (os.PathLike, LabelTable, Partition, Candidate, Result)
 
 
 def align_truth(truth: Any, nodes: Sequence[Hashable], attributes: Attributes) -> list[Integers]:
-    """Return each level of a truth as integer labels in node order, -1 where a node has none.
-
-    Examples
-    --------
-    >>> [level.tolist() for level in align_truth([{"7": "x"}, "ab"], (5, 7), {"ab": "ab"})]
-    [[-1, 0], [0, 1]]
-    """
+    """Return each level of a truth as integer labels in node order, -1 where a node has none."""
     levels = []
-    for table in _tables(truth, len(nodes), attributes):
-        rows = table.rows_of(nodes, attributes)
-        levels += [_codes(column, rows) for column in table.columns]
+    for table in as_tables(truth, len(nodes), attributes):
+        rows = table.rows_of(nodes, attributes).tolist()
+        levels += [_codes([None if at < 0 else col[at] for at in rows]) for col in table.columns]
     return levels
 
 
-def _tables(truth: Any, n: int, attributes: Attributes) -> list[LabelTable]:
-    if isinstance(truth, Candidate):
-        truth = truth.partition
-    if isinstance(truth, LabelTable):
-        return [truth]
-    if isinstance(truth, str | os.PathLike):
-        return [named_truth(truth, attributes)]
-    if isinstance(truth, Partition):
-        named = not isinstance(truth.nodes, range)
-        return [_one(truth.labels.tolist(), truth.nodes if named else None)]
-    if is_a(truth, "pandas", "Series"):
-        return [_one(plain_values(truth), truth.index.tolist())]
-    if is_a(truth, "pandas", "DataFrame"):
-        return [_with_groups(from_frame(truth))]
-    if is_a(truth, "igraph", "Clustering"):
-        return [_one(truth.membership)]
-    if isinstance(truth, Mapping):
-        by_group = truth and all(isinstance(v, set | frozenset | list) for v in truth.values())
-        return [from_sets(truth.values()) if by_group else _one(truth.values(), truth)]
-    if isinstance(truth, np.ndarray) and truth.ndim == 2 and truth.shape[1] != n:
-        truth = truth.T
-    if not np.iterable(truth):
-        raise MultiscaleError(f"{truth!r:.60} is no truth. Give labels, sets of nodes or a file.")
-    return _from_items(list(truth), n, attributes)
-
-
-def _from_items(items: list[Any], n: int, attributes: Attributes) -> list[LabelTable]:
-    """Tell apart a list of labels, of communities and of levels."""
-    if not items:
+def as_tables(source: Any, n: int, attributes: Attributes) -> list[LabelTable]:
+    """Return the labels in any form of one or several levels. `n` counts the nodes, if known."""
+    if isinstance(source, Result):
+        return [table for level in source.levels for table in as_tables(level, n, attributes)]
+    if isinstance(source, LabelTable):
+        return [source]
+    if isinstance(source, str | os.PathLike):
+        with options_of("read_labels"):
+            return [named_labels(source, attributes)]
+    if isinstance(part := source.partition if isinstance(source, Candidate) else source, Partition):
+        return [_one(part.labels.tolist(), None if isinstance(part.nodes, range) else part.nodes)]
+    if is_a(source, "igraph", "Clustering"):
+        return [_one(source.membership)]
+    if not np.iterable(source):
+        raise MultiscaleError(f"{source!r:.60} is no truth. Give labels, sets of nodes or a file.")
+    source = source if isinstance(source, Collection) else list(source)
+    if not len(source):
         raise MultiscaleError("The truth is empty. Give a label for some nodes.")
-    if all(isinstance(item, set | frozenset) for item in items):
-        return [from_sets(items)]
-    if all(map(_is_flat, items)) and all(len(item) < n for item in items):
-        members = [member for item in items for member in item]
-        if len({*members}) > len(members) / 2:  # not labels, which would repeat
-            return [from_sets(items)]
-    if all(map(_is_label, items)):
-        are_names = isinstance(items[0], str) and (items[0] in attributes or "." in items[0])
-        if len(items) == n or not are_names:
-            return [_one(items)]
-    return [table for item in items for table in _tables(item, n, attributes)]
+    if sets := as_sets(source):
+        return [from_sets(sets.values())]
+    if is_a(source, "pandas", "Series"):
+        return [_one(plain_values(source), source.index.tolist())]
+    if is_a(source, "pandas", "DataFrame"):
+        return [groupings(from_frame(source))]
+    if isinstance(source, Mapping):
+        return [_one(source.values(), source)]
+    if isinstance(source, np.ndarray) and source.ndim == 2 and source.shape[0] == n:
+        source = source if source.shape[1] == n else source.T
+    items = list(source)
+    are_sources = n not in (0, len(items)) and all(isinstance(item, str) for item in items)
+    are_sources = are_sources and (items[0] in attributes or "." in items[0])
+    if all(map(_is_name, items)) and not are_sources:
+        return [_one(items)]
+    return [table for item in items for table in as_tables(item, n, attributes)]
 
 
-def _is_label(item: object) -> bool:
-    is_missing = item is None or is_a(item, "pandas.api.typing", "NAType")
-    return is_missing or np.isscalar(item)
+def as_sets(source: Any) -> dict[Hashable, Any] | None:
+    """Return the groups by name or position, if the source lists their members."""
+    if is_a(source, "pandas", "DataFrame"):
+        source = source.get("members", {})
+    groups = dict(source.items() if hasattr(source, "items") else enumerate(source))
+    if all(isinstance(group, set | frozenset | Complex) for group in groups.values()):
+        return groups or None
+    if not all(map(_is_list, groups.values())):
+        return None
+    sizes, n_names = [*map(len, groups.values())], sum(len({*g}) for g in groups.values())
+    # Labels repeat within a level, and levels are equally long.
+    are_levels = n_names < sum(sizes) and (len({*sizes}) == 1 or 2 * n_names <= sum(sizes))
+    are_labels = hasattr(source, "items") and all(type(g) is tuple for g in groups.values())
+    return None if (len({*groups.values()}) < len(groups) if are_labels else are_levels) else groups
 
 
-def _is_flat(item: Any) -> bool:
-    return isinstance(item, list | tuple | range | np.ndarray) and all(map(_is_label, item))
+def from_frame(frame: Any) -> LabelTable:
+    """Return the labels in a DataFrame, whose nodes are its index or one of its columns."""
+    if not is_a(frame, "pandas", "DataFrame") or frame.empty:
+        raise MultiscaleError("Give labels as a path, an AnnData, or a DataFrame that has some.")
+    columns, index = [plain_values(column) for _, column in frame.items()], frame.index.tolist()
+    names = ["" if is_a(frame.columns, "pandas", "RangeIndex") else str(name) for name in frame]
+    if is_a(frame.index, "pandas", "RangeIndex") and index == [*range(len(index))]:
+        return from_columns(columns, names)
+    return from_columns([index, *columns], ["node" if frame.index.name else "Unnamed: 0", *names])
+
+
+def _is_name(item: object) -> bool:
+    if isinstance(item, tuple):
+        return all(map(_is_name, item))
+    return isinstance(item, str | bytes) or not (np.iterable(item) or isinstance(item, SOURCES))
+
+
+def _is_list(item: Any) -> bool:
+    is_keyed = hasattr(item, "items") or isinstance(item, str | bytes)
+    return isinstance(item, Collection) and not is_keyed and all(map(_is_name, item))
 
 
 def _one(labels: Any, nodes: Any = None) -> LabelTable:
     return LabelTable(None if nodes is None else tuple(nodes), [list(labels)], [""])
 
 
-def named_truth(name: PathLike, attributes: Attributes) -> LabelTable:
+def named_labels(
+    name: Any, attributes: Attributes, sheet: Any = None, encoding: Any = None
+) -> LabelTable:
     """Return the labels in the node attribute or the file of this name."""
     if isinstance(name, str) and name in attributes:
         return _one(attributes[name])
     if isinstance(name, str) and not re.search(r"[./\\]|^-$", name) and not os.path.lexists(name):
-        if attributes:
-            raise unknown("file or node attribute", name, attributes)
-        raise MultiscaleError(
-            f"There is no file {name!r}, and no node attributes are at hand. Give a file's path, "
-            "or the labels themselves."
-        )
-    return read_labels(name)
+        raise unknown("file or node attribute", name, attributes)
+    return read_labels(name, sheet=sheet, encoding=encoding)
 
 
-def _with_groups(table: LabelTable) -> LabelTable:
-    table = groupings(table)
-    if all(len({*column}) == len(column) > 2 for column in table.columns):
-        raise MultiscaleError(
-            "No two nodes have the same label. Give a row for each node with its group, or a row "
-            "for each group with its members."
-        )
-    return table
-
-
-def _codes(labels: Sequence[Any], rows: Integers) -> Integers:
-    def is_missing(label: Any) -> bool:
-        return label is None or is_a(label, "pandas.api.typing", "NAType") or label != label
-
-    codes: dict[Hashable, int] = {}
-    picked = (None if row < 0 else labels[row] for row in rows.tolist())
+@contextmanager
+def options_of(reader: str) -> Iterator[None]:
+    """Say whose option an error names, where a path was given to some other function."""
     try:
-        found = [-1 if is_missing(x) else codes.setdefault(x, len(codes)) for x in picked]
-    except (TypeError, ValueError):
-        raise MultiscaleError("A node has several labels. Give each one label a level.") from None
+        yield
+    except MultiscaleError as error:
+        if not re.search(r"\(--|format=|`organism`", str(error)):
+            raise
+        raise MultiscaleError(
+            f"{error} Give it to `{reader}`, and pass what that returns."
+        ) from None
+
+
+def is_label(cell: Any) -> bool:
+    """Tell a label from None, NaN and pandas' NA."""
+    return cell is not None and not is_a(cell, "pandas.api.typing", "NAType") and bool(cell == cell)
+
+
+def _codes(labels: Sequence[Any]) -> Integers:
+    try:
+        codes = {label: at for at, label in enumerate(filter(is_label, dict.fromkeys(labels)))}
+    except TypeError:
+        raise MultiscaleError(f"A node has several labels. {OVERLAPS}") from None
     if not codes:
         raise MultiscaleError("The truth labels none of the nodes. Check that it is the right one.")
-    return np.array(found)
+    return np.array([codes.get(label, -1) for label in labels])

@@ -1,37 +1,59 @@
-"""Matching two lists of node names."""
+"""The one rule by which a name finds its node."""
 
-from collections.abc import Hashable, Sequence
+import re
+import unicodedata
+from collections.abc import Collection, Hashable, Sequence
 
 import numpy as np
 
 from multiscale.errors import MultiscaleError
 from multiscale.model.arrays import Integers
 
-# With fewer of the shorter list's names in common, the lists name nodes in different ways.
-LEAST_OVERLAP = 0.1
+# With less than this share of the shorter list in the other, their names are of two kinds.
+LEAST_SHARED = 0.05
+
+
+def folded(name: Hashable) -> str:
+    """Return what a name's different typings share: Zoë and ZOË, or 7 and pandas' 7.0."""
+    if isinstance(name, tuple):  # as a two-mode network's ("user", 7)
+        return ":".join(map(folded, name))
+    text = " ".join(unicodedata.normalize("NFKC", str(name)).casefold().split())
+    return re.sub(r"^(\d+)\.0$", r"\1", text)
+
+
+def meanings(names: Collection[Hashable], nodes: Collection[Hashable]) -> dict[Hashable, Hashable]:
+    """Return the node that each name means: itself, else the only one equal as text or folded."""
+    same = {node: node for node in nodes}
+    found = {name: same[name] for name in names if name in same}
+    for key in (str, folded):
+        if left := [name for name in names if name not in found]:
+            alike: dict[str, list[Hashable]] = {}
+            for node in nodes:
+                alike.setdefault(key(node), []).append(node)
+            found |= {name: one[0] for name in left if len(one := alike.get(key(name), [])) == 1}
+    return found
 
 
 def find_rows(names: Sequence[Hashable], nodes: Sequence[Hashable]) -> Integers:
-    """Return each node's position in `names`, or -1. A file's "7" stands for the node 7."""
-    exact = {name: row for row, name in enumerate(names)}
-    as_text = {str(name): row for row, name in enumerate(names)}
-    rows = np.array([exact.get(node, as_text.get(str(node), -1)) for node in nodes], int)
-    shared = int((rows >= 0).sum())
-    if shared == 0 or shared < LEAST_OVERLAP * min(len(names), len(nodes)):
-        unused = [names[row] for row in np.setdiff1d(range(len(names)), rows)[:3]]
-        unlabelled = [nodes[index] for index in np.flatnonzero(rows < 0)[:3]]
+    """Return each node's position in `names`, or -1. Of two names for it, the closer counts."""
+    position = {name: row for row, name in enumerate(names)}
+    row_of = {node: position[name] for name, node in reversed(meanings(names, nodes).items())}
+    if len(row_of) < max(1, LEAST_SHARED * min(len(names), len(nodes))):
+        unused = [names[row] for row in np.setdiff1d(range(len(names)), [*row_of.values()])[:3]]
         raise MultiscaleError(
-            f"Only {shared:,} of the {len(names):,} labelled names are among the nodes. Labels "
-            f"are for {unused}, but nodes are named {unlabelled}. Name them alike."
+            f"Only {len(row_of):,} of the {len(names):,} labelled names are among the nodes. "
+            f"Labels are for {unused}, but nodes are named "
+            f"{[node for node in nodes if node not in row_of][:3]}. Name them alike."
+            + " For two modes, add a column `mode`."
+            * isinstance(nodes[0] if nodes else 0, tuple)
         )
-    if shared + 1 == len(names) == len(nodes):
-        starts = [first_number(each) for each in (names, nodes)]
-        if {*starts} == {0, 1}:
+    if len(row_of) + 1 == len(names) == len(nodes):
+        ours, theirs = first_number(names), first_number(nodes)
+        if {ours, theirs} == {0, 1}:
             raise MultiscaleError(
-                f"The labels count nodes from {starts[0]}, but the nodes are numbered from "
-                f"{starts[1]}. Number them alike."
+                f"The labels count nodes from {ours}, the network from {theirs}. Number them alike."
             )
-    return rows
+    return np.array([row_of.get(node, -1) for node in nodes], int)
 
 
 def are_positions(names: Sequence[Hashable], nodes: Sequence[Hashable]) -> bool:
@@ -41,8 +63,5 @@ def are_positions(names: Sequence[Hashable], nodes: Sequence[Hashable]) -> bool:
 
 def first_number(names: Sequence[Hashable]) -> int | None:
     """Return 0 or 1 if the names are all the numbers from there up, in any order."""
-    texts = {str(name) for name in names}
-    for start in (0, 1):
-        if all(str(number) in texts for number in range(start, start + len(names))):
-            return start
-    return None
+    texts = {*map(str, names)}
+    return next((i for i in (0, 1) if texts == {*map(str, range(i, i + len(names)))}), None)

@@ -1,175 +1,172 @@
-"""A result's levels, in the formats that other tools open."""
+"""Levels and complexes, in the formats that other tools open."""
 
 import json
-import math
 import re
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import attrs
-import numpy as np
 
 from multiscale.errors import MultiscaleError
 from multiscale.io.files import PathLike
+from multiscale.io.groups.complexes import DECLARATION, from_grid
+from multiscale.io.numbers import MISSING
 from multiscale.io.output import (
     TABLE_SUFFIXES,
-    atomic,
+    as_lines,
     check_xml_text,
-    guarded,
     output_suffix,
     write_table,
+    write_text,
 )
+from multiscale.io.text import split_rows
+from multiscale.model.complex import Complex, Complexes
 from multiscale.model.network import Network
-from multiscale.model.partition import Partition
-from multiscale.model.result import Candidate, Result
+from multiscale.model.result import Candidate, Level, Result
+from multiscale.model.values import plain
 
 SUFFIXES = (*TABLE_SUFFIXES, ".gmt", ".graphml", ".json")
-GRAPHML_TYPES = {bool: "boolean", int: "long", float: "double"}
+COMPLEX_SUFFIXES = (".txt", ".gmt", *TABLE_SUFFIXES, ".json")
+QUOTED = r"""[;\n]|^["'\[{]"""
+GRAPHML_TYPES = {"bool": "boolean", "int": "long", "float": "double", "float int": "double"}
 
 
 def export_result(result: Result, path: PathLike) -> None:
     """Write the levels in the format that the path's suffix names."""
-    suffix = output_suffix(path, SUFFIXES)
+    suffix, network = output_suffix(path, SUFFIXES), result.sweep.network_or_nodes
     if suffix in TABLE_SUFFIXES:
-        write_table(result.to_frame(), path)
-        return
-    if suffix == ".json":
-        text = json.dumps(result_to_json(result), ensure_ascii=False, allow_nan=False) + "\n"
+        frame = result.to_frame().reset_index(drop=True)
+        columns = {"node": network.names, **_modes(network), **frame}
+        write_table(type(frame)(columns), path)
+    elif suffix == ".json":
+        write_text(json.dumps(result_to_json(result), ensure_ascii=False) + "\n", path)
+    elif suffix == ".gmt":
+        where, names = f"{result.sweep.method} at {result.sweep.parameter}", _texts(network)
+        rows = [
+            [f"level_{number}_community_{label}", f"{where} {level.scale:.4g}", *members]
+            for number, level in enumerate(result.levels, 1)
+            for label, members in enumerate(_members(level, names))
+        ]
+        write_text(as_lines(rows), path)
     else:
-        text = _gmt(result) if suffix == ".gmt" else _graphml(result)
-    with atomic(path) as draft:
-        draft.write_text(text, encoding="utf-8", newline="\n")
+        write_text(check_xml_text(_graphml(network, result.levels), "GraphML"), path)
+
+
+def export_complexes(found: Complexes, path: PathLike) -> None:
+    """Write complexes in the format that the path's suffix names."""
+    suffix = output_suffix(path, COMPLEX_SUFFIXES)
+    if suffix in TABLE_SUFFIXES:
+        write_table(found.to_frame().assign(members=[*map(_as_cell, found)]), path)
+    elif suffix == ".json":
+        write_text(json.dumps(complexes_to_json(found), ensure_ascii=False) + "\n", path)
+    elif suffix == ".gmt":
+        write_text(as_lines([each.name, found.method or "na", *each] for each in found), path)
+    else:
+        text, read_back = as_lines(found), []
+        with suppress(MultiscaleError, UnicodeError):
+            read_back = [each.members for each in from_grid(split_rows(text), None)]
+        is_clear = read_back == [{*map(str, each)} for each in found]
+        write_text(text if is_clear else f"{DECLARATION}\n{text}", path)
 
 
 def result_to_json(result: Result) -> dict[str, Any]:
     """Return a result as strict JSON data. Levels count from 1, as in the node table."""
-    sweep, names = result.sweep, [plain(node) for node in result.nodes]
-    settings = {
+    sweep, network = result.sweep, result.network
+    facts = ("n_nodes", "n_edges", "directed", "weighted", "n_components")
+    document = {
         "version": result.version,
-        "method": sweep.method,
-        "options": sweep.options,
+        **{key: getattr(sweep, key) for key in ("method", "options", "tries", "parameter")},
         "seed": result.seed if sweep.seed is None else sweep.seed,
-        "tries": sweep.tries,
-        "parameter": sweep.parameter,
         "n_scales": len(sweep),
         "selection": {"rule": result.rule, "metric": result.metric, "seed": result.seed},
-        "network": None if result.network is None else _describe_network(result.network),
+        "network": network
+        and {f: getattr(network, f) for f in facts} | {"summary": network.summary()},
         "notes": [*sweep.notes, *result.notes],
-    }
-    levels = [
-        {"level": number, **_describe(level), "communities": _members(level.partition, names)}
-        for number, level in enumerate(result.levels, 1)
-    ]
-    return {
-        **plain(settings),
-        "levels": levels,
+        "levels": [
+            {"level": number, **_describe(level), "communities": _members(level, result.nodes)}
+            for number, level in enumerate(result.levels, 1)
+        ],
         "candidates": [_describe(candidate) for candidate in result.candidates],
-        "links": [attrs.asdict(link) | {"level": link.level + 1} for link in result.links()],
+        "links": [attrs.asdict(link) | {"level": link.level_number} for link in result.links()],
     }
+    return dict(plain(document))
 
 
-def plain(value: Any) -> Any:
-    """Return a value as strict JSON data: NaN becomes None, and an unknown type its text."""
-    if isinstance(value, np.generic | np.ndarray):
-        value = value.tolist()
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None
-    if value is None or isinstance(value, str | int):
-        return value
-    if isinstance(value, Mapping):
-        return {str(key): plain(item) for key, item in value.items()}
-    if isinstance(value, set | frozenset):
-        value = sorted(value, key=repr)
-    return [plain(item) for item in value] if isinstance(value, list | tuple) else str(value)
+def complexes_to_json(found: Complexes) -> dict[str, Any]:
+    """Return complexes and their origin as strict JSON data."""
+    origin = {key: plain(getattr(found, key)) for key in ("method", "options", "seed", "notes")}
+    return {"format_version": 1, **origin, "complexes": [plain(each.record()) for each in found]}
 
 
 def _describe(candidate: Candidate) -> dict[str, Any]:
-    names = [field.name for field in attrs.fields(Candidate) if field.name != "partition"]
-    fields = {name: plain(getattr(candidate, name)) for name in names}
-    return {"n_communities": candidate.n_communities, **fields}
+    names = [name for name in attrs.fields_dict(Candidate) if name not in ("partition", "network")]
+    return {name: getattr(candidate, name) for name in ("n_communities", *names)}
 
 
-def _describe_network(network: Network) -> dict[str, Any]:
-    facts = ("n_nodes", "n_edges", "directed", "weighted", "n_components")
-    return {fact: getattr(network, fact) for fact in facts} | {"summary": network.summary()}
-
-
-def _members(partition: Partition, names: Sequence[Any]) -> list[list[Any]]:
-    members: list[list[Any]] = [[] for _ in range(partition.n_communities)]
-    for name, label in zip(names, partition.labels.tolist(), strict=True):
+def _members(level: Level, names: Sequence[Hashable]) -> list[list[Hashable]]:
+    members: list[list[Hashable]] = [[] for _ in range(level.n_communities)]
+    for name, label in zip(names, level.partition.labels.tolist(), strict=True):
         members[label].append(name)
     return members
 
 
-def _texts(nodes: Sequence[Hashable]) -> list[str]:
-    names = [str(node) for node in nodes]
-    for name, count in Counter(names).most_common(1):
-        if count > 1:
-            raise MultiscaleError(f"Two nodes would both be written as {name!r}. Export JSON.")
-    return names
+def _modes(network: Network) -> dict[str, list[str]]:
+    if network.modes is None or network.mode_names is None:
+        return {}
+    return {"mode": [network.mode_names[mode] for mode in network.modes.tolist()]}
 
 
-def _gmt(result: Result) -> str:
-    names = _texts(result.nodes)
-    for name in names:
-        if not name or re.search(r"[\t\r\n]", name):
-            raise MultiscaleError(f"GMT cannot hold the name {name!r}. Export CSV or JSON.")
-    names, lines = [guarded(name) for name in names], []
-    for number, level in enumerate(result.levels, 1):
-        description = f"{result.sweep.method} at {result.sweep.parameter} {level.scale:.4g}"
-        for label, members in enumerate(_members(level.partition, names)):
-            lines.append("\t".join([f"level_{number}_community_{label}", description, *members]))
-    return "".join(f"{line}\n" for line in lines)
+def _texts(network: Network) -> list[str]:
+    """Return each node as text; as "user:1" and "item:1" where two modes share names."""
+    pairs = zip(network.nodes, network.names, strict=True)
+    texts = [f"{node[0]}:{name}" if node is not name else str(node) for node, name in pairs]  # type: ignore[index]
+    if twice := [text for text, count in Counter(texts).items() if count > 1]:
+        raise MultiscaleError(f"Two nodes would both be written as {twice[0]!r}. Export JSON.")
+    return texts
 
 
-def _graphml(result: Result) -> str:
-    """Return the network with its own node attributes and the levels.
+def _as_cell(group: Complex) -> str:
+    """Join the members with semicolons. A name that would be split there gets quotes, as in CSV."""
+    names = [*map(str, group)]
+    is_lone = len(names) == 1 and (re.search(r"[,|\s]", names[0]) or names[0].lower() in MISSING)
+    return ";".join(
+        '"{}"'.format(name.replace('"', '""')) if is_lone or re.search(QUOTED, name) else name
+        for name in names
+    )
 
-    Nodes carry their names also as "name" and "label", which Cytoscape and Gephi display.
-    """
+
+def _graphml(network: Network, levels: Sequence[Level]) -> str:
+    """Return the network with its attributes and levels. igraph would not keep the nodes' ids."""
     from xml.sax.saxutils import escape, quoteattr
 
-    network = result.sweep.network_or_nodes
-    names = _texts(network.nodes)
-    columns: dict[str, Sequence[Any]] = {"name": names, "label": names}
+    # Cytoscape displays "name" and Gephi "label"; networkx knows modes as "bipartite".
+    columns: dict[str, Any] = {title: [*map(str, network.names)] for title in ("name", "label")}
     for title, values in network.attributes.items():
         if not re.fullmatch(r"(level|confidence)_\d+", title):  # from an earlier export
             columns[f"original_{title}" if title in ("name", "label", "id") else title] = values
-    for number, level in enumerate(result.levels, 1):
-        columns[f"level_{number}"] = level.partition.labels.tolist()
-        columns[f"confidence_{number}"] = level.confidence.tolist()
-    lines = [
-        '<?xml version="1.0" encoding="UTF-8"?>',
-        '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">',
-        '<key id="weight" for="edge" attr.name="weight" attr.type="double"/>',
-    ]
-    data: list[list[str]] = [[] for _ in names]
-    for index, (title, column) in enumerate(columns.items()):
-        values = [plain(value) for value in column]
-        kind = _graphml_type(values)
-        lines.append(
-            f'<key id="d{index}" for="node" attr.name={quoteattr(title)} attr.type="{kind}"/>'
+    if network.modes is not None:
+        columns |= _modes(network) | {"bipartite": network.modes}
+    for at, level in enumerate(levels, 1):
+        columns |= {f"level_{at}": level.partition.labels, f"confidence_{at}": level.confidence}
+    keys = ['<key id="weight" for="edge" attr.name="weight" attr.type="double"/>']
+    ids = [quoteattr(text) for text in _texts(network)]
+    nodes = [f"<node id={name}>" for name in ids]
+    for key, (title, values) in enumerate(plain(columns).items()):
+        types = " ".join(sorted({type(value).__name__ for value in values} - {"NoneType"}))
+        kind = GRAPHML_TYPES.get(types, "string")
+        keys.append(
+            f'<key id="d{key}" for="node" attr.name={quoteattr(title)} attr.type="{kind}"/>'
         )
-        for own, value in zip(data, values, strict=True):
-            if value is not None:
-                text = (
-                    str(value).lower() if kind == "boolean" else escape(str(value), {"\r": "&#13;"})
-                )
-                own.append(f'<data key="d{index}">{text}</data>')
-    ids = [quoteattr(name) for name in names]
-    lines.append(f'<graph edgedefault="{"directed" if network.directed else "undirected"}">')
-    lines += [f"<node id={id_}>{''.join(own)}</node>" for id_, own in zip(ids, data, strict=True)]
-    lines += [
+        for at, value in enumerate(values):
+            text = str(value).lower() if kind == "boolean" else escape(str(value), {"\r": "&#13;"})
+            nodes[at] += "" if value is None else f'<data key="d{key}">{text}</data>'
+    edges = [
         f'<edge source={ids[tail]} target={ids[head]}><data key="weight">{weight}</data></edge>'
         for tail, head, weight in zip(*(part.tolist() for part in network.edges()), strict=True)
     ]
-    lines.append("</graph></graphml>")
-    return "".join(f"{check_xml_text(line, 'GraphML')}\n" for line in lines)
-
-
-def _graphml_type(values: Sequence[Any]) -> str:
-    kinds = {type(value) for value in values if value is not None}
-    if kinds == {int, float}:
-        return "double"
-    return GRAPHML_TYPES.get(kinds.pop(), "string") if len(kinds) == 1 else "string"
+    head = '<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
+    graph = f'<graph edgedefault="{"directed" if network.directed else "undirected"}">'
+    body = [head, *keys, graph, *(f"{node}</node>" for node in nodes), *edges]
+    return "\n".join([*body, "</graph></graphml>\n"])
