@@ -12,7 +12,7 @@ from multiscale.io.groups import complexes as files
 from multiscale.io.groups.label_table import LabelTable
 from multiscale.io.groups.labels import as_sets, as_tables, is_label, options_of
 from multiscale.io.groups.matching import are_positions
-from multiscale.model.complex import Complex, Complexes, densities, nested
+from multiscale.model.complex import Complex, Complexes, membership_of, nested
 from multiscale.model.network import Network
 from multiscale.model.partition import Partition
 from multiscale.model.result import Candidate, Result
@@ -134,8 +134,12 @@ def _of_result(result: Result) -> Complexes:
 def described(complexes: list[Complex], network: Network | None) -> tuple[Complex, ...]:
     """Rank complexes by score and then size, and give them densities, parents and names."""
     if network is not None:
+        # Reading and scoring complexes need not wait for numba.
+        from multiscale.optimize.inside import densities
+
+        members = membership_of((each.members for each in complexes), network.nodes)
         complexes = [
             attrs.evolve(each, density=density) if each.density is None else each
-            for each, density in zip(complexes, densities(complexes, network), strict=True)
+            for each, density in zip(complexes, densities(network.adjacency, members), strict=True)
         ]
     return nested(sorted(complexes, key=lambda each: (-(each.score or 0), -len(each))), "C")

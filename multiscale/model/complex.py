@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, overload
 
 import attrs
 import numpy as np
-import scipy.sparse as sp
 
 from multiscale.model.arrays import Floats, Integers, Sparse
+from multiscale.model.membership import membership
 from multiscale.model.network import Network
 from multiscale.model.tables import Table, Tabular
 
@@ -229,15 +229,6 @@ def nested(complexes: Sequence[Complex], prefix: str = "") -> tuple[Complex, ...
     return tuple(done[index] for index in range(len(complexes)))
 
 
-def densities(complexes: Sequence[Complex], network: Network) -> Floats:
-    """Return each complex's mean weight over its ordered pairs of members."""
-    positions = {node: at for at, node in enumerate(network.nodes)}
-    groups = _membership([each.members for each in complexes], positions)
-    inside = (groups @ network.adjacency).multiply(groups).sum(axis=1)
-    sizes = np.diff(groups.indptr).astype(float)
-    return np.asarray(inside / np.maximum(1, sizes * (sizes - 1)))
-
-
 @attrs.frozen(eq=False)
 class Overlaps:
     """Every pair of groups, one from each of two lists, that share a member.
@@ -269,8 +260,8 @@ class Overlaps:
         cls, first: Sequence[Collection[Hashable]], second: Sequence[Collection[Hashable]]
     ) -> "Overlaps":
         """Compare two lists of groups, in none of which a member is repeated."""
-        positions = {node: at for at, node in enumerate(set(chain(*first, *second)))}
-        a, b = _membership(first, positions), _membership(second, positions)
+        nodes = set(chain(*first, *second))
+        a, b = membership_of(first, nodes), membership_of(second, nodes)
         product = a @ b.T
         product.sort_indices()
         pairs = product.tocoo()
@@ -295,16 +286,10 @@ class Overlaps:
         return dict(zip(rows.tolist(), order[first].tolist(), strict=True))
 
 
-def _membership(
-    groups: Sequence[Collection[Hashable]], positions: Mapping[Hashable, int]
-) -> Sparse:
-    """Return a matrix with a row per group, and a 1 at the position of each of its members."""
-    starts = np.cumsum([0, *map(len, groups)])
-    columns = np.array([positions[node] for group in groups for node in group], np.int64)
-    entries = np.ones_like(columns), columns, starts
-    matrix = sp.csr_array(entries, shape=(len(groups), len(positions)))
-    matrix.sort_indices()
-    return matrix
+def membership_of(groups: Iterable[Iterable[Hashable]], nodes: Iterable[Hashable]) -> Sparse:
+    """Return the `membership` of groups of names, with a column for each of `nodes`."""
+    position = {node: at for at, node in enumerate(nodes)}
+    return membership([[position[node] for node in group] for group in groups], len(position))
 
 
 def _numbers_then_text(node: Hashable) -> tuple[bool, float | str]:

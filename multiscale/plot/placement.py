@@ -6,6 +6,7 @@ import scipy.sparse as sp
 from numpy.typing import NDArray
 
 from multiscale.model.arrays import Floats, Integers, Sparse
+from multiscale.model.membership import membership
 
 Points = NDArray[np.complex128]
 
@@ -66,9 +67,8 @@ def grouped_points(adjacency: Sparse, labels: Integers) -> Points:
 
 def main_ties(adjacency: Sparse, labels: Integers, count: int) -> Sparse:
     """Return the weight between the first `count` communities, keeping each one's heaviest ties."""
-    nodes = np.flatnonzero(labels < count)
-    members = sp.csr_array((np.ones(len(nodes)), (nodes, labels[nodes])), (len(labels), count))
-    weights = (members.T @ adjacency @ members).toarray()
+    members = membership([np.flatnonzero(labels == each) for each in range(count)], len(labels))
+    weights = (members @ adjacency @ members.T).toarray()
     weights = np.maximum(weights + weights.T, 0)
     np.fill_diagonal(weights, 0)
     heaviest = np.zeros(weights.shape, bool)

@@ -5,7 +5,8 @@ import scipy.sparse as sp
 
 import multiscale as ms
 from multiscale.optimize import kernel
-from multiscale_methods.finders.graphs import Array, Rows, maximal_cliques, named
+from multiscale_methods.finders.cliques import maximal_cliques
+from multiscale_methods.finders.graphs import Array, Rows, named
 
 # The search gives up after this many steps for each clique that the limit allows.
 STEPS_PER_CLIQUE = 10_000

@@ -1,6 +1,6 @@
 """ClusterONE's greedy growth of one group from one seed."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,29 @@ from multiscale_methods.finders.graphs import Array, Rows
 LEAST_GAIN = 1e-12
 # Smaller groups may grow whatever their density.
 SIZE_FOR_DENSITY = 4
+
+
+class Pruned(NamedTuple):
+    """A graph with each node's leaves set apart, so that a hub need offer only its heaviest."""
+
+    trunk: Rows  # without the entries that lead to a leaf
+    leaves: Rows  # those entries, heaviest first
+    stem: Array  # the node that a leaf hangs on; -1 for other nodes
+
+    @classmethod
+    def of(cls, adjacency: Any) -> "Pruned":
+        """Split a symmetric matrix."""
+        starts, columns, values = Rows.of(adjacency)
+        degrees = np.diff(starts)
+        rows = np.repeat(np.arange(len(degrees)), degrees)
+        to_leaf = (degrees[columns] == 1) & (degrees[rows] > 1)
+        before = np.concatenate([[0], to_leaf.cumsum()])[starts]
+        hanging = np.flatnonzero(to_leaf)
+        hanging = hanging[np.lexsort((-values[hanging], rows[hanging]))]
+        stem = np.full(len(degrees), -1)
+        stem[columns[hanging]] = rows[hanging]
+        trunk = Rows(starts - before, columns[~to_leaf], values[~to_leaf])
+        return cls(trunk, Rows(before, columns[hanging], values[hanging]), stem)
 
 
 class Scratch(NamedTuple):
@@ -31,10 +54,16 @@ class Scratch(NamedTuple):
 
 @kernel
 def grow(
-    graph: Rows, strengths: Array, seed: int, penalty: float, min_density: float, scratch: Scratch
+    graph: Rows,
+    pruned: Pruned,
+    strengths: Array,
+    seed: int,
+    penalty: float,
+    min_density: float,
+    scratch: Scratch,
 ) -> tuple[Array, float]:
     """Return the members of a group that no single move improves, and the weight inside it."""
-    starts, neighbours, weights = graph
+    starts, neighbours, weights = pruned.trunk
     inside, member, listed, near, moves, queue = scratch
     near[0], listed[seed], n_near = seed, 1, 1
     moves[0], n_moves, sign = seed, 1, 1
@@ -51,6 +80,7 @@ def grow(
                 near[n_near] = other
                 n_near += listed[other] == 0
                 listed[other] = 1
+        n_near = _offer_leaves(pruned, strengths, scratch, n_near)
 
         total = within + boundary
         best = current = within / (total + penalty * size)
@@ -86,6 +116,29 @@ def grow(
             filled += 1
         inside[node] = member[node] = listed[node] = 0
     return members, within
+
+
+@kernel
+def _offer_leaves(pruned: Pruned, strengths: Array, scratch: Scratch, n_near: int) -> int:
+    """List each member's heaviest free leaves, as no lighter one can win. Return the new count."""
+    starts, leaves, weights = pruned.leaves
+    inside, member, listed, near, _, _ = scratch
+    for node in near[:n_near]:
+        if not member[node]:
+            continue
+        heaviest_free = 0.0
+        for edge in range(starts[node], starts[node + 1]):
+            if weights[edge] < heaviest_free:
+                break
+            leaf = near[n_near] = leaves[edge]
+            n_near += listed[leaf] == 0
+            listed[leaf] = 1
+            if not member[leaf]:
+                heaviest_free = weights[edge]
+    for node in near[:n_near]:
+        if pruned.stem[node] >= 0:
+            inside[node] = strengths[node] * member[pruned.stem[node]]
+    return n_near
 
 
 @kernel

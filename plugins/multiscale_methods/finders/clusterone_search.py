@@ -1,6 +1,8 @@
 """ClusterONE (Nepusz, Yu and Paccanaro 2012), step for step as version 1.2 of its program."""
 
 import math
+from collections import Counter
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -8,9 +10,10 @@ import scipy.sparse as sp
 from scipy.sparse.csgraph import connected_components
 
 import multiscale as ms
-from multiscale_methods.finders.clusterone_growth import Scratch, grow
-from multiscale_methods.finders.graphs import Array, Rows, as_igraph, membership, named
-from multiscale_methods.finders.sums import inside_weights, weight_to_common_neighbours
+from multiscale.optimize import inside_weights, membership
+from multiscale_methods.finders.clusterone_growth import Pruned, Scratch, grow
+from multiscale_methods.finders.graphs import Array, Rows, as_igraph, named
+from multiscale_methods.finders.triangles import weight_to_common_neighbours
 from multiscale_methods.finders.weights import Confidences
 
 SIZE_FOR_FLUFF = 5
@@ -36,11 +39,17 @@ def find(
     if min_density is None:
         min_density = _automatic_density(adjacency)
     scratch, used = Scratch.for_nodes(network.n_nodes), np.zeros(network.n_nodes, bool)
-    groups = []
+    pruned, groups, tried = Pruned.of(adjacency), [], set()
     for seed in np.argsort(-np.diff(graph.starts), kind="stable").tolist():
         if used[seed] or not strengths[seed]:
             continue
-        members, within = grow(graph, strengths, seed, penalty, min_density, scratch)
+        # Seeds with the same edges, such as a hub's leaves, all fail if one does.
+        span = slice(*graph.starts[seed : seed + 2])
+        edges = graph.columns[span].tobytes(), graph.values[span].tobytes()
+        if edges in tried:
+            continue
+        tried.add(edges)
+        members, within = grow(graph, pruned, strengths, seed, penalty, min_density, scratch)
         if haircut or fluff:
             members = _trimmed(adjacency, members, haircut)
             members = _fluffed(adjacency, members) if fluff else members
@@ -51,18 +60,19 @@ def find(
         if not k_core or max(as_igraph(adjacency[members][:, members]).coreness()) >= k_core:
             groups.append(members.tolist())
             used[members] = used[seed] = True
+            tried.remove(edges)
 
-    merged = Rows.of(membership(_merged(groups, max_overlap), network.n_nodes))
-    inside = inside_weights(graph, merged)
-    outside = strengths[merged.columns] - inside
+    merged = membership(_merged(groups, max_overlap), network.n_nodes)
+    inside = inside_weights(adjacency, merged).data
+    outside = strengths[merged.indices] - inside
     return [
         named(
             network,
-            merged.columns[span].tolist(),
+            merged.indices[span].tolist(),
             score=_cohesiveness(inside[span], outside[span], penalty),
             p_value=_p_value(inside[span], outside[span]),
         )
-        for span in map(slice, merged.starts, merged.starts[1:])
+        for span in map(slice, merged.indptr, merged.indptr[1:])
     ]
 
 
@@ -91,14 +101,24 @@ def _fluffed(adjacency: Any, members: Array) -> Array:
 
 
 def _merged(groups: list[list[int]], max_overlap: float) -> list[set[int]]:
-    pairs = ms.Overlaps.between(groups, groups)
-    close = pairs.omega >= max_overlap
+    """Unite the groups that are linked by chains of close overlaps."""
+    # Groups of one size that differ only in members of their own, as around a hub, overlap all
+    # others alike. They are compared as one kind.
+    uses = Counter(chain.from_iterable(groups))
+    kinds: dict[tuple[int, frozenset[int]], int] = {}
+    keys = [(len(group), frozenset(node for node in group if uses[node] > 1)) for group in groups]
+    kind_of = [kinds.setdefault(key, len(kinds)) for key in keys]
+    sizes, shareable = np.array([size for size, _ in kinds]), [nodes for _, nodes in kinds]
+    pairs = ms.Overlaps.between(shareable, shareable)
+    close = pairs.shared**2 / (sizes[pairs.rows] * sizes[pairs.columns]) >= max_overlap
     links = pairs.shared[close], (pairs.rows[close], pairs.columns[close])
-    count, labels = connected_components(sp.csr_array(links, shape=(len(groups), len(groups))))
-    unions: list[set[int]] = [set() for _ in range(count)]
-    for label, group in zip(labels, groups, strict=True):
-        unions[label].update(group)
-    return unions
+    labels = connected_components(sp.csr_array(links, shape=(len(kinds), len(kinds))))[1]
+    linked = set(pairs.rows[close].tolist())
+    unions: dict[int, set[int]] = {}
+    for at, (kind, group) in enumerate(zip(kind_of, groups, strict=True)):
+        label = labels[kind] if kind in linked else len(kinds) + at
+        unions.setdefault(label, set()).update(group)
+    return list(unions.values())
 
 
 def _cohesiveness(inside: Array, outside: Array, penalty: float) -> float:
@@ -107,7 +127,10 @@ def _cohesiveness(inside: Array, outside: Array, penalty: float) -> float:
 
 
 def _p_value(inside: Array, outside: Array) -> float:
-    """Test that inside weights exceed outside ones: Mann–Whitney, by the normal approximation."""
+    """Test that inside weights exceed outside ones: Mann–Whitney, by the normal approximation.
+
+    SciPy's `mannwhitneyu` gives the same, but its import alone outlasts the whole search.
+    """
     n = len(inside)
     values = np.concatenate([inside, outside])
     order = values.argsort()

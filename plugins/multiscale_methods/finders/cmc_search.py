@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import multiscale as ms
-from multiscale.optimize import kernel
-from multiscale_methods.finders.graphs import Array, Rows, maximal_cliques, membership, named
-from multiscale_methods.finders.sums import densities, weight_to_common_neighbours
+from multiscale.optimize import densities, kernel, membership
+from multiscale_methods.finders.cliques import maximal_cliques
+from multiscale_methods.finders.graphs import Array, Rows, named
+from multiscale_methods.finders.triangles import weight_to_common_neighbours
 from multiscale_methods.finders.weights import Confidences
 
 # Groups are scanned in blocks of this many, and a block that nothing overlaps is skipped.
@@ -41,7 +42,7 @@ def find(
     graph = Rows.of(adjacency)
     groups = maximal_cliques(adjacency, max(2, min_size), max_cliques, "cmc")
     # Rounded, so that the order of a sum does not break a tie.
-    scores = densities(graph, Rows.of(groups)).round(12)
+    scores = densities(adjacency, groups).round(12)
     groups = groups[np.lexsort((-np.diff(groups.indptr), -scores))]
     merge_at = merge_threshold if merge_threshold < 1 else np.inf
     enlarged = groups.shape[0] > 0
@@ -50,7 +51,7 @@ def find(
             graph, Rows.of(groups), Rows.of(groups.T), overlap_threshold, merge_at
         )
         groups = membership(survivors, network.n_nodes)
-    scored = zip(groups.tolil().rows, densities(graph, Rows.of(groups)), strict=True)
+    scored = zip(groups.tolil().rows, densities(adjacency, groups), strict=True)
     return [named(network, members, score=score) for members, score in scored]
 
 

@@ -3,21 +3,16 @@
 Real complexes differ in density, so no one resolution holds them all.
 """
 
-from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import scipy.sparse as sp
 
 import multiscale as ms
-from multiscale.optimize import Objective
-from multiscale_methods.finders.graphs import Array, Rows, membership, named
-from multiscale_methods.finders.sums import (
-    densities,
-    group_sums,
-    inside_weights,
-    weight_to_common_neighbours,
-)
+from multiscale.optimize import Objective, densities, inside_weights, membership
+from multiscale_methods.finders.following import Version, best_versions, count_versions
+from multiscale_methods.finders.graphs import Array, Rows, named
+from multiscale_methods.finders.triangles import weight_to_common_neighbours
 
 # An edge's confidence is halved once this many edges per node are heavier than it.
 HALVING_RANK = 3.0
@@ -26,12 +21,8 @@ STRONG, FINEST, COARSEST = 0.9, 1.5, 0.02
 # At each resolution every affinity is multiplied by a random factor of mean 1 and this variance,
 # so that a community which hangs on a few chance edges does not last.
 NOISE = 0.1
-# In choosing among versions, finding a similar one counts this much of finding the version itself.
-LIKENESS_CREDIT = 0.1
 # A subcomplex must be this many times denser inside than towards the rest of its complex.
 CONTRAST = 1.1
-
-Version = tuple[int, ...]
 
 
 def find(
@@ -47,13 +38,14 @@ def find(
     confidence = _confidences(network.adjacency)
     affinity = _affinities(confidence)
     resolutions = np.geomspace(FINEST, COARSEST, steps) * np.quantile(affinity.data, STRONG)
-    counts = _communities(affinity, resolutions, min_size, rng)
+    counts = count_versions(_partitions(affinity, resolutions, rng), max(2, min_size))
     versions = list(counts)
     if not versions:
         return []
     shares = np.array(list(counts.values())) / steps
     merits = _merits(confidence, affinity, versions)
-    scored = _without_near_duplicates(versions, shares, merits, max_jaccard)
+    chosen = best_versions(versions, shares, merits, max_jaccard)
+    scored = [(versions[at], share * merits[at]) for at, share in chosen.items()]
     strong = _without_splinters(affinity, [pair for pair in scored if pair[1] >= min_score])
     return [named(network, version, score=score) for version, score in strong]
 
@@ -78,49 +70,23 @@ def _affinities(confidence: Any) -> Any:
     return graph
 
 
-def _communities(
-    graph: Any, resolutions: Array, min_size: int, rng: np.random.Generator
-) -> Counter[Version]:
-    """Count the resolutions at which each community is found."""
+def _partitions(graph: Any, resolutions: Array, rng: np.random.Generator) -> Iterator[Array]:
+    """Yield the labels at each resolution, each time under new noise."""
     # Both entries of an edge take the same noise.
     u, v = graph.nonzero()
     pairs = np.minimum(u, v).astype(np.int64) * graph.shape[0] + np.maximum(u, v)
     edge_of_entry = np.unique(pairs, return_inverse=True)[1]
     shaken, masses = graph.copy(), np.ones(graph.shape[0])
-    counts: Counter[Version] = Counter()
     for resolution in resolutions:
         shaken.data = graph.data * rng.gamma(1 / NOISE, NOISE, graph.nnz // 2)[edge_of_entry]
-        labels = Objective(shaken, masses).optimize(resolution, rng)
-        sizes = np.bincount(labels)
-        nodes, large = np.argsort(labels, kind="stable").tolist(), sizes >= max(2, min_size)
-        spans = zip(sizes.cumsum()[large].tolist(), sizes[large].tolist(), strict=True)
-        counts.update(tuple(nodes[end - size : end]) for end, size in spans)
-    return counts
+        yield Objective(shaken, masses).optimize(resolution, rng)
 
 
 def _merits(confidence: Any, affinity: Any, versions: list[Version]) -> Array:
     """Return each community's squared density, times the share of affinity that stays inside."""
-    groups = Rows.of(membership(versions, affinity.shape[0]))
-    inside = group_sums(groups, inside_weights(Rows.of(affinity), groups))
-    total = group_sums(groups, affinity.sum(axis=1)[groups.columns])
-    return densities(Rows.of(confidence), groups) ** 2 * inside / total
-
-
-def _without_near_duplicates(
-    versions: list[Version], shares: Array, merits: Array, max_jaccard: float
-) -> list[tuple[Version, float]]:
-    """Let the best version stand for those like it, and take over their share of the sweep."""
-    pairs = ms.Overlaps.between(versions, versions)
-    close = pairs.jaccard >= max_jaccard
-    alike = sp.csr_array((np.ones(close.sum()), (pairs.rows[close], pairs.columns[close])))
-    free, scored = np.ones(len(versions), bool), []
-    support = shares + LIKENESS_CREDIT * (alike @ shares)
-    for best in np.argsort(-support * merits, kind="stable").tolist():
-        if free[best]:
-            group = alike.indices[alike.indptr[best] : alike.indptr[best + 1]]
-            scored.append((versions[best], float(shares[group] @ free[group] * merits[best])))
-            free[group] = False
-    return scored
+    members = membership(versions, affinity.shape[0])
+    inside = inside_weights(affinity, members).sum(axis=1)
+    return densities(confidence, members) ** 2 * inside / (members @ affinity.sum(axis=1))
 
 
 def _without_splinters(
