@@ -79,6 +79,8 @@ class Abilities:
         Whether the answer depends on the generator. If so, each scale is tried several times.
     releases_gil
         Whether threads speed it up. If so, they share what `prepare` returned.
+    filtered
+        Whether a finder reports only complexes with a q-value up to 0.05, unless `fdr` is given.
 
     Examples
     --------
@@ -91,6 +93,7 @@ class Abilities:
     signed: bool = False
     random: bool = False
     releases_gil: bool = False
+    filtered: bool = False
 
 
 class Prepared(Protocol):

@@ -1,5 +1,6 @@
 """The commands that find and score protein complexes."""
 
+from contextlib import suppress
 from typing import Annotated, Any
 
 import attrs
@@ -91,6 +92,15 @@ def complexes(
             "LIST", "Finders or detectors, as in clusterone,cfinder:k=3, or all for every finder."
         ),
     ] = ["persistent"],  # noqa: B006 (typer shows it, and nothing changes it)
+    fdr: Annotated[
+        str,
+        Option(
+            metavar="RATE|none",
+            show_default=False,
+            help="Keep the complexes up to this q-value, or all with none. By default 0.05 for "
+            "persistent; other finders then get no q-values.",
+        ),
+    ] = "auto",
     reference: Annotated[
         str | None, Option("--reference", "-r", metavar="FILE", help=KNOWN)
     ] = None,
@@ -121,6 +131,7 @@ def complexes(
 
     methods = chosen_methods(method, "finder", "detector", flags=context.meta[FLAGS])
     evaluators, outputs = scoring.evaluators(), output or []
+    running: dict[str, Any] = {"fdr": _rate(fdr), "seed": seed, "workers": workers}
     if reference is None and (len(methods) != 1 or scoring != Scoring()):
         raise ms.MultiscaleError(
             "Comparing or scoring methods needs known complexes. Add --reference FILE."
@@ -139,7 +150,7 @@ def complexes(
     files = Writer()
     parts: list[object]
     if len(methods) == 1:
-        found = ms.find_complexes(graph, methods[0], seed=seed, workers=workers)
+        found = ms.find_complexes(graph, methods[0], **running)
         scores = None if known is None else ms.evaluate(found, known, evaluators=evaluators)
         for path in outputs:
             files.write(path, found.export)
@@ -149,9 +160,7 @@ def complexes(
         parts = [found, "" if scores is None else scores, _listed(found) if members else ""]
         hint = "For all the members by name, add --members or -o complexes.csv." * (not members)
     else:
-        table = ms.compare_finders(
-            graph, known, methods, evaluators=evaluators, seed=seed, workers=workers
-        )
+        table = ms.compare_finders(graph, known, methods, evaluators=evaluators, **running)
         for path in outputs:
             files.table(path, table.to_frame, table.to_dict)
         scoring.write_matches(files, {row.method: row.scores for row in table if row.scores})
@@ -196,6 +205,19 @@ def evaluate(
     scoring.write_matches(files, {None: scores})
     text = json_text(scores.to_dict()) if as_json else paragraphs(scores, files.summary())
     return files.finish(text)
+
+
+def _rate(text: str) -> float | str | None:
+    """Read the value of --fdr."""
+    words = {"auto": "auto", "none": None}
+    if text.lower() in words:
+        return words[text.lower()]
+    with suppress(ValueError):
+        if 0 < float(text) <= 1:
+            return float(text)
+    raise ms.MultiscaleError(
+        f"--fdr takes a share above 0 and up to 1, such as 0.05, or none to keep all, not {text!r}."
+    )
 
 
 def _listed(found: "ms.Complexes") -> str:

@@ -1,7 +1,7 @@
 """The things that can become a sequence of complexes."""
 
 import os
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
 import attrs
@@ -122,7 +122,7 @@ def _of_result(result: Result) -> Complexes:
     sweep = result.sweep
     none = () if result.levels else (f"{sweep.method} found no significant level.",)
     return Complexes(
-        complexes=described([Complex(*pair) for pair in scores.items()], sweep.network),
+        complexes=described(by_score(Complex(*pair) for pair in scores.items()), sweep.network),
         network=sweep.network,
         method=sweep.method,
         options=sweep.options,
@@ -131,8 +131,13 @@ def _of_result(result: Result) -> Complexes:
     )
 
 
+def by_score(complexes: Iterable[Complex]) -> list[Complex]:
+    """Rank complexes by score and then size."""
+    return sorted(complexes, key=lambda each: (-(each.score or 0), -len(each)))
+
+
 def described(complexes: list[Complex], network: Network | None) -> tuple[Complex, ...]:
-    """Rank complexes by score and then size, and give them densities, parents and names."""
+    """Give ranked complexes their densities, parents and names."""
     if network is not None:
         # Reading and scoring complexes need not wait for numba.
         from multiscale.optimize.inside import densities
@@ -142,4 +147,4 @@ def described(complexes: list[Complex], network: Network | None) -> tuple[Comple
             attrs.evolve(each, density=density) if each.density is None else each
             for each, density in zip(complexes, densities(network.adjacency, members), strict=True)
         ]
-    return nested(sorted(complexes, key=lambda each: (-(each.score or 0), -len(each))), "C")
+    return nested(complexes, "C")

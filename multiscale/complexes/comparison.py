@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import attrs
+import numpy as np
 
 from multiscale.complexes.collection import as_complexes
+from multiscale.complexes.decoys import rewired
 from multiscale.complexes.evaluation import Evaluation, score
-from multiscale.complexes.finding import find_complexes, finder_or_detector
+from multiscale.complexes.finding import Rate, checked_fdr, find_complexes, finder_or_detector
 from multiscale.complexes.reference import Coverage, Reference
 from multiscale.engine.settings import checked_seed, worker_count
 from multiscale.errors import MultiscaleError
@@ -38,6 +40,9 @@ class FinderRow:
         The method's name, with its changed options and the level.
     found, scores
         The predictions and their evaluation; None if the method gave none.
+    n_rewired
+        How many complexes the finder reports on a rewired network, where all are chance. None
+        for a detector, and where the finder refuses that network.
     seconds
         How long the method ran. A detector's levels share one run.
     problem
@@ -47,6 +52,7 @@ class FinderRow:
     method: str
     found: Complexes | None = None
     scores: Evaluation | None = None
+    n_rewired: int | None = None
     seconds: float = attrs.field(default=0.0, eq=False)
     problem: str | None = None
 
@@ -55,6 +61,7 @@ class FinderRow:
         return {
             "method": self.method,
             "n_complexes": None if self.found is None else len(self.found),
+            "n_rewired": self.n_rewired,
             **(self.scores or {}),
             "seconds": self.seconds,
             "problem": self.problem,
@@ -115,7 +122,8 @@ class FinderComparison(Tabular):
 
         frame = pd.DataFrame(self.records()).set_index("method")
         last = ["seconds", "problem"]
-        return frame[[*frame.columns.drop(last), *last]].astype({"n_complexes": "Int64"})
+        counts = dict.fromkeys(["n_complexes", "n_rewired"], "Int64")
+        return frame[[*frame.columns.drop(last), *last]].astype(counts)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the rows, the coverage and the notes as plain JSON data."""
@@ -147,9 +155,9 @@ class FinderComparison(Tabular):
         scored = list(dict.fromkeys(key for row in self for key in row.scores or ()))
         keys = [key for key in PRINTED if key in scored] or scored
         return Table(
-            ["method", "complexes", *keys],
+            ["method", "complexes", "rewired", *keys],
             [
-                [record["method"], record["n_complexes"]]
+                [record["method"], record["n_complexes"], record["n_rewired"]]
                 + [f"{record[key]:.3f}" if key in record else None for key in keys]
                 for record in records
             ],
@@ -165,12 +173,16 @@ def compare_finders(
     methods: Iterable[Any] | None = None,
     *,
     evaluators: Sequence[Any] | None = None,
+    fdr: Rate = "auto",
     seed: int | None = 0,
     weight: str | None = "auto",
     directed: bool | None = None,
     workers: int | None = None,
+    progress: bool | None = None,
 ) -> FinderComparison:
     """Run several methods on one network, and score each against known complexes.
+
+    Each finder also runs on a rewired copy of the network, to show how much it reports by chance.
 
     Parameters
     ----------
@@ -183,7 +195,9 @@ def compare_finders(
         a row for each of its levels. A method that refuses or fails gets a row that says why.
     evaluators
         As for `evaluate`.
-    seed, weight, directed, workers
+    fdr
+        As for `find_complexes`. A rate holds for every finder, and for no detector.
+    seed, weight, directed, workers, progress
         As for `find_complexes`.
 
     Examples
@@ -198,29 +212,50 @@ def compare_finders(
     chosen = [finder_or_detector(spec, {}) for spec in one_or_many(methods)]
     if not chosen:
         raise MultiscaleError("`methods` is empty. Name a finder, or leave it out to run them all.")
-    seed, workers = checked_seed(seed), worker_count(workers)
+    fdr, seed = checked_fdr(fdr), checked_seed(seed)
+    running = {"seed": seed, "workers": worker_count(workers), "progress": progress}
     network = as_network(graph, weight=weight, directed=directed)
     known = Reference.within(as_complexes(reference, network), network.nodes)
+    control = rewired(network, np.random.default_rng(seed))
     rows = []
     for method in chosen:
         started = time.perf_counter()
         try:
-            predictions = _predictions(method, network, seed, workers)
+            predictions = _predictions(method, network, fdr, running)
         except Exception as error:
             kind = "" if isinstance(error, MultiscaleError) else f"{type(error).__name__}: "
             rows.append(FinderRow(method=label_of(method), problem=f"{kind}{error}"))
             continue
         seconds = time.perf_counter() - started
-        for label, found in predictions.items():
-            scores = score(found, known, evaluators)
-            rows.append(FinderRow(method=label, found=found, scores=scores, seconds=seconds))
+        n_rewired = _count(method, control, fdr, running)
+        rows += [
+            FinderRow(
+                method=label,
+                found=found,
+                scores=score(found, known, evaluators),
+                n_rewired=n_rewired,
+                seconds=seconds,
+            )
+            for label, found in predictions.items()
+        ]
     return FinderComparison(tuple(rows), known.coverage)
 
 
-def _predictions(method: Any, network: Network, seed: int, workers: int) -> dict[str, Complexes]:
+def _count(method: Any, control: Network, fdr: Rate, running: dict[str, Any]) -> int | None:
+    if kind_of(method) != "finder":
+        return None
+    try:
+        return len(find_complexes(control, method, fdr=fdr, **running))
+    except Exception:  # The scores on the real network stand, whatever a plugin does here.
+        return None
+
+
+def _predictions(
+    method: Any, network: Network, fdr: Rate, running: dict[str, Any]
+) -> dict[str, Complexes]:
     if kind_of(method) == "finder":
-        return {label_of(method): find_complexes(network, method, seed=seed)}
-    result = detect(network, method, seed=seed, workers=workers)
+        return {label_of(method): find_complexes(network, method, fdr=fdr, **running)}
+    result = detect(network, method, **running)
     if not result.levels:
         raise MultiscaleError("It found no significant level.")
     return {

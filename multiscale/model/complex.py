@@ -106,11 +106,15 @@ class Complexes(Tabular, Sequence[Complex]):
     Attributes
     ----------
     complexes
-        Best first where the finder scores them, or in the order of their file.
+        Best first, by q-value or else by score, or in the order of their file.
     network
         The network as the method saw it; None for complexes read from a file.
     method, options, seed
         How they were found; `method` and `seed` are None where that is not known.
+    fdr
+        The limit that was put on their q-values, or None.
+    rewirings
+        How many rewired networks the q-values rest on; 0 without q-values.
     notes
         What the user should know about them.
 
@@ -127,6 +131,8 @@ class Complexes(Tabular, Sequence[Complex]):
     method: str | None = None
     options: Mapping[str, Any] = attrs.Factory(dict)
     seed: int | None = None
+    fdr: float | None = None
+    rewirings: int = 0
     notes: tuple[str, ...] = ()
 
     @overload

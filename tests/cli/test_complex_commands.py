@@ -66,3 +66,15 @@ def test_evaluate_cuts_the_reference_to_the_network(answer, run):
 def test_matches_of_no_predictions_still_have_a_header(run):
     run("complexes ring.txt -m cfinder:k=9 -r known.txt --matches matches.csv")
     assert "jaccard" in Path("matches.csv").read_text()
+
+
+def test_fdr_sets_which_complexes_are_kept(answer, run):
+    everything = answer("complexes karate.txt --fdr none")["complexes"]
+    for flag, rate in [("", 0.05), ("--fdr 0.5", 0.5)]:
+        kept = answer(f"complexes karate.txt {flag}")
+        assert kept["fdr"] == rate
+        assert len(kept["complexes"]) == sum(each["q_value"] <= rate for each in everything)
+    assert "--fdr none" in run("complexes karate.txt").out
+    assert "--fdr takes a share" in run("complexes karate.txt --fdr 5", 1).err
+    rows = answer("complexes ring.txt -m mcl,mcode -r known.txt --fdr 0.05")["rows"]
+    assert [row["n_rewired"] for row in rows] == [0, 0]

@@ -1,5 +1,6 @@
 from itertools import combinations
 
+import attrs
 import networkx as nx
 import numpy as np
 import pytest
@@ -7,8 +8,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import multiscale as ms
+from multiscale_methods.finders import Persistent
 
 NETWORKS = ["collins2007.txt", "krogan2006_core.txt", "biogrid_yeast_physical_unweighted.txt"]
+
+
+@attrs.frozen
+class Unfiltered(Persistent):
+    """The finder's own search, without the time that q-values take."""
+
+    abilities = ms.Abilities(weighted=True, random=True)
 
 
 def planted(seed):
@@ -35,14 +44,18 @@ def reweighted(network, change):
 )
 def test_only_the_order_of_the_weights_matters(change):
     network, _ = planted(0)
-    before, after = (ms.find_complexes(each) for each in (network, reweighted(network, change)))
-    assert [(c.members, c.score) for c in before] == [(c.members, c.score) for c in after]
+    before, after = (
+        [(c.members, c.score, c.q_value) for c in ms.find_complexes(each, steps=10, fdr=None)]
+        for each in (network, reweighted(network, change))
+    )
+    assert before == after != []
 
 
 @pytest.mark.parametrize("change", [np.copy, np.ones_like, lambda w: np.ceil(4 * w**3)])
 def test_planted_complexes_are_found(change):
     network, complexes = planted(1)
-    assert ms.evaluate(ms.find_complexes(reweighted(network, change)), complexes)["recall_c"] == 1
+    found = ms.find_complexes(reweighted(network, change), Unfiltered)
+    assert ms.evaluate(found, complexes)["recall_c"] == 1
 
 
 def test_complexes_are_found_in_a_complete_graph_of_similarities():
@@ -67,14 +80,15 @@ def test_subcomplexes_name_their_parent():
 
 @pytest.mark.parametrize("size", [3, 4, 5, 6, 8, 30])
 def test_cliques_in_a_ring_have_no_subcomplexes(size):
-    assert [len(each) for each in ms.find_complexes(nx.ring_of_cliques(6, size))[:6]] == [size] * 6
-    assert min(map(len, ms.find_complexes(nx.ring_of_cliques(6, size)))) == size
+    found = ms.find_complexes(nx.ring_of_cliques(6, size), Unfiltered)
+    assert [len(each) for each in found[:6]] == [size] * 6
+    assert min(map(len, found)) == size
 
 
 @settings(max_examples=15)
 @given(st.integers(3, 12), st.integers(0, 1000))
 def test_noise_never_splits_a_clique(size, seed):
-    found = ms.find_complexes(nx.caveman_graph(4, size), seed=seed)
+    found = ms.find_complexes(nx.caveman_graph(4, size), Unfiltered, seed=seed)
     assert [len(each) for each in found] == [size] * 4
 
 
@@ -82,8 +96,8 @@ def test_noise_never_splits_a_clique(size, seed):
 @given(st.integers(0, 1000))
 def test_complexes_are_ranked_connected_and_distinct(seed):
     graph = nx.powerlaw_cluster_graph(80, 3, 0.6, seed=seed)
-    found = ms.find_complexes(graph, seed=seed)
-    assert found == ms.find_complexes(graph, seed=seed)
+    found = ms.find_complexes(graph, Unfiltered, seed=seed)
+    assert found == ms.find_complexes(graph, Unfiltered, seed=seed)
     scores = [each.score for each in found]
     assert scores == sorted(scores, reverse=True)
     assert 0 < scores[-1] <= scores[0] <= 1
@@ -95,23 +109,25 @@ def test_complexes_are_ranked_connected_and_distinct(seed):
         assert len(a.members & b.members) / len(a.members | b.members) < 0.7
 
 
-def composite_and_total(network, method, references):
-    found = ms.find_complexes(network, method)
-    scores = [ms.evaluate(found, reference) for reference in references]
-    return [(each["composite"], each["total"]) for each in scores]
+def composite_and_total(lists, references):
+    scores = [ms.evaluate(found, reference) for found in lists for reference in references]
+    return np.array([(each["composite"], each["total"]) for each in scores])
 
 
 def test_it_beats_clusterone_on_yeast(ppi, network_of):
     references = [ms.read_complexes(ppi / name) for name in ("mips_3_100.txt", "sgd.txt")]
-    ours, theirs = (
-        np.vstack([composite_and_total(network_of(name), method, references) for name in NETWORKS])
-        for method in ("persistent", "clusterone")
+    everything = [ms.find_complexes(network_of(name), fdr=None) for name in NETWORKS]
+    default = [found[: sum(each.q_value <= 0.05 for each in found)] for found in everything]
+    clusterone = [ms.find_complexes(network_of(name), "clusterone") for name in NETWORKS]
+    ours, filtered, theirs = (
+        composite_and_total(lists, references) for lists in (everything, default, clusterone)
     )
     assert (ours > theirs).all()
     assert (ours.mean(axis=0) >= [1.84, 1.41]).all()
+    assert (filtered.mean(axis=0) >= [1.72, 1.60]).all()
 
 
 def test_it_beats_clusterone_on_bioplex(ppi, network_of):
-    network, corum = network_of("BioPlex.tsv"), [ms.read_complexes(ppi / "Corum_complexes.txt")]
-    ours, theirs = (composite_and_total(network, m, corum) for m in ("persistent", "clusterone"))
-    assert np.greater(ours, theirs).all()
+    lists = [ms.find_complexes(network_of("BioPlex.tsv"), m) for m in (Unfiltered, "clusterone")]
+    ours, theirs = composite_and_total(lists, [ppi / "Corum_complexes.txt"])
+    assert (ours > theirs).all()

@@ -198,6 +198,8 @@ class Document(msgspec.Struct):
     method: str | None = None
     options: dict[str, Any] = {}
     seed: int | None = None
+    fdr: float | None = None
+    rewirings: int = 0
     notes: tuple[str, ...] = ()
 
 

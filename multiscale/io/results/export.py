@@ -96,7 +96,10 @@ def result_to_json(result: Result) -> dict[str, Any]:
 
 def complexes_to_json(found: Complexes) -> dict[str, Any]:
     """Return complexes and their origin as strict JSON data."""
-    origin = {key: plain(getattr(found, key)) for key in ("method", "options", "seed", "notes")}
+    origin = {
+        key: plain(getattr(found, key))
+        for key in ("method", "options", "seed", "fdr", "rewirings", "notes")
+    }
     return {"format_version": 1, **origin, "complexes": [plain(each.record()) for each in found]}
 
 

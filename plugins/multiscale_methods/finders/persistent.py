@@ -22,12 +22,14 @@ class Persistent:
     """Dense communities that last across resolutions, with their subcomplexes."""
 
     name: ClassVar[str] = "persistent"
-    abilities: ClassVar[ms.Abilities] = ms.Abilities(weighted=True, random=True)
+    abilities: ClassVar[ms.Abilities] = ms.Abilities(
+        weighted=True, random=True, releases_gil=True, filtered=True
+    )
 
     min_size: int = min_size_option(3)
     min_score: float = ms.option(
         default=0.005,
-        help="The least score. Raise it for fewer and surer complexes.",
+        help="The least score of a candidate, before q-values are taken.",
         validator=[ge(0), FINITE],
     )
     max_jaccard: float = ms.option(
