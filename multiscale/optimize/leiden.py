@@ -62,7 +62,7 @@ def coarsen(
     for node in range(len(community)):
         inherited[groups[node]] = community[node]
     renumber(inherited, len(community))
-    return _aggregate(graph, groups, n_groups), inherited
+    return aggregate(graph, groups, n_groups), inherited
 
 
 @kernel
@@ -251,7 +251,7 @@ def refine(
 
 
 @kernel
-def _aggregate(graph: Graph, groups: Array, n_groups: int) -> Graph:
+def aggregate(graph: Graph, groups: Array, n_groups: int) -> Graph:
     """Collapse each group to one node."""
     starts, neighbours, flows, masses = graph
     n, rank = masses.shape

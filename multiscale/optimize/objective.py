@@ -10,7 +10,7 @@ import scipy.sparse as sp
 from numpy.typing import ArrayLike
 
 from multiscale.errors import MultiscaleError, unknown
-from multiscale.model.arrays import Floats, Labels
+from multiscale.model.arrays import Floats, Labels, Sparse
 from multiscale.model.partition import dense_codes
 from multiscale.optimize import leiden
 from multiscale.optimize.reference import Leidenalg
@@ -111,6 +111,19 @@ class Objective:
         """Return a partition's quality at each resolution."""
         inside, expected = self.terms(labels)
         return inside - np.asarray(resolutions, np.float64) * expected
+
+    def between(self, labels: ArrayLike) -> Sparse:
+        """Return the flow from each community to each other, for labels that count from 0."""
+        codes = checked_labels(labels, self._graph)
+        count = int(codes.max()) + 1
+        starts, neighbours, flows, _ = leiden.aggregate(self._graph, codes, count)
+        filled = slice(starts[-1])
+        arrays = (
+            flows[filled] * np.float64(self._unit),
+            neighbours[filled].astype(np.int32),
+            starts.astype(np.int32),
+        )
+        return sp.csr_array(arrays, shape=(count, count))
 
     @cached_property
     def _reference(self) -> Leidenalg:

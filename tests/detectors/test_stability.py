@@ -1,3 +1,5 @@
+import tracemalloc
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -6,6 +8,8 @@ from hypothesis import strategies as st
 from scipy.linalg import expm, null_space
 
 import multiscale as ms
+from multiscale.optimize import Objective
+from multiscale_methods.detectors import stability_search
 from multiscale_methods.detectors.stability_walks import WALKS
 
 FORMS = ["normalized", "combinatorial", "linearized", "directed"]
@@ -54,15 +58,91 @@ def all_partitions(n):
 
 @pytest.mark.parametrize("form", FORMS)
 @given(st.integers(2, 25), st.integers(0, 999), st.sampled_from([0.01, 0.5, 3.0, 20.0, 300.0]))
-def test_flow_and_quality_are_those_of_expm(form, n, seed, time):
+def test_quality_is_that_of_expm(form, n, seed, time):
     network = random_network(n, seed, form == "directed")
     expected = plain_covariance(network, form, time)
     labels = np.random.default_rng(seed).integers(3, size=n)
     quality = ms.method("stability", form=form).prepare(network).quality(labels, time)
     assert quality == pytest.approx(plain_stability(expected, labels), abs=1e-7 * max(1, time))
-    if form in WALKS:
-        matrix, factor = WALKS[form](network).covariance(time)
-        assert np.abs(factor * matrix - expected).max() < 1e-6
+
+
+def larger_network(kind, directed):
+    """More nodes than a walk keeps modes, so that polynomials serve its early times."""
+    graphs = {
+        "groups": lambda: nx.random_partition_graph([20, 40, 90] * 2, 0.2, 0.01, seed=0),
+        "plane": lambda: nx.random_geometric_graph(300, 0.11, seed=1),
+        "components": lambda: nx.disjoint_union_all(
+            [nx.barabasi_albert_graph(n, 2, seed=n) for n in (200, 70, 20, 5, 3)]
+        ),
+    }
+    ends = np.array(graphs[kind]().edges)
+    rng, (nodes, ends) = np.random.default_rng(0), np.unique(ends, return_inverse=True)
+    ends = rng.permuted(ends.reshape(-1, 2), axis=1).T
+    return ms.Network.from_edges(nodes, *ends, rng.lognormal(size=len(ends[0])), directed=directed)
+
+
+larger_cases = pytest.mark.parametrize(
+    ("form", "kind"), [(form, kind) for form in WALKS for kind in ("groups", "plane", "components")]
+)
+
+
+@larger_cases
+def test_larger_networks_are_scored_and_searched_as_by_the_dense_matrix(form, kind):
+    network, rng = larger_network(kind, form == "directed"), np.random.default_rng(0)
+    prepared = ms.method("stability", form=form).prepare(network)
+    graph = nx.from_scipy_sparse_array(network.undirected().adjacency)
+    for time in (0.01, 0.4, 3.0, 25.0) + (300.0,) * (kind == "plane" and form != "directed"):
+        covariance = plain_covariance(network, form, time)
+        found = max(
+            (prepared.partition(time, rng) for _ in range(3)),
+            key=lambda labels: plain_stability(covariance, labels),
+        )
+        quality = plain_stability(covariance, found)
+        assert prepared.quality(found, time) == pytest.approx(quality, rel=1e-3)
+        dense = ms.Partition(Objective(covariance, np.zeros(len(found))).optimize(0, rng))
+        parts = [
+            part for c in dense.communities() for part in nx.connected_components(graph.subgraph(c))
+        ]
+        assert quality >= 0.995 * sum(covariance[np.ix_([*part], [*part])].sum() for part in parts)
+
+
+@pytest.mark.parametrize("kind", ["groups", "plane", "components"])
+@pytest.mark.parametrize("time", [0.1, 0.5, 2.0])
+def test_communities_that_share_colours_are_scored_and_found_nearly_as_well(
+    kind, time, monkeypatch
+):
+    network, rng = larger_network(kind, False), np.random.default_rng(0)
+    roomy = ms.method("stability").prepare(network)
+    monkeypatch.setattr(stability_search, "MOST_COLOURS", 16)
+    cramped = ms.method("stability").prepare(network)
+    ours, theirs = (each.partition(time, rng) for each in (cramped, roomy))
+    assert roomy.quality(ours, time) >= 0.99 * roomy.quality(theirs, time)
+    assert cramped.quality(theirs, time) == pytest.approx(roomy.quality(theirs, time), rel=0.01)
+
+
+def test_groups_joined_by_the_faintest_edges_merge_in_the_order_of_those():
+    graph = nx.ring_of_cliques(48, 8)
+    for a, b in graph.edges:
+        bridge = 1e-5 if a // 32 == b // 32 else 1e-10
+        graph[a][b]["weight"] = 1 if a // 8 == b // 8 else bridge
+    found = ms.sweep(graph, "stability", scales=[1e3, 3e8], tries=2).partitions
+    nodes = np.array(found[0].nodes)
+    assert [each.labels.tolist() for each in found] == [
+        ms.Partition(nodes // size).labels.tolist() for size in (8, 32)
+    ]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_memory_stays_within_an_estimate_that_grows_with_the_edges(form):
+    method, rng = ms.method("stability", form=form), np.random.default_rng(0)
+    method.prepare(larger_network("groups", form == "directed")).partition(1.0, rng)  # Compiles.
+    ends = np.arange(18_000) // 3, rng.integers(6000, size=18_000)
+    network = ms.Network.from_edges(range(6000), *ends, directed=form == "directed")
+    tracemalloc.start()
+    method.prepare(network).partition(0.2, rng)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < sum(method.memory(network)) < 4 * network.n_nodes**2
 
 
 @pytest.mark.parametrize("optimizer", ["native", "leidenalg"])

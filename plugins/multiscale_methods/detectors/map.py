@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 import attrs
 
 import multiscale as ms
-from multiscale_methods.detectors.stability import DIRECTED_WALK_BYTES, WALK_BYTES
 
 if TYPE_CHECKING:
     from multiscale.contracts import Prepared
+
+# The bytes that preparing a dense walk takes for each pair of nodes.
+WALK_BYTES, DIRECTED_WALK_BYTES = 42, 205
 
 
 @attrs.frozen

@@ -13,8 +13,6 @@ if TYPE_CHECKING:
     from multiscale.contracts import Prepared
 
 Form = Literal["normalized", "combinatorial", "linearized", "directed"]
-# The bytes that preparing a walk takes for each pair of nodes.
-WALK_BYTES, DIRECTED_WALK_BYTES = 42, 205
 
 
 @attrs.frozen
@@ -28,9 +26,7 @@ class Stability:
     )
     axis: ClassVar[ms.Axis] = ms.Axis.growing("t")
 
-    form: Form = ms.option(
-        default="normalized", help="The random walk. Only linearized suits large networks."
-    )
+    form: Form = ms.option(default="normalized", help="The random walk.")
     optimizer: Optimizer = ms.option(default="native", help=OPTIMIZER_HELP)
 
     @property
@@ -49,13 +45,13 @@ class Stability:
         if self.form == "linearized":
             return stability_search.Linearized(modularity(network), self.optimizer)
         walk = stability_walks.WALKS[self.form](network)
-        return stability_search.Continuous(network, walk, self.optimizer)
+        return stability_search.Continuous(walk, self.optimizer)
 
     def memory(self, network: ms.Network) -> tuple[int, int]:
-        entries = network.adjacency.nnz if self.form == "linearized" else network.n_nodes**2
-        shared = DIRECTED_WALK_BYTES if self.form == "directed" else WALK_BYTES
-        return shared * entries, (32 if self.optimizer == "native" else 200) * entries
-
-    def operations(self, network: ms.Network) -> tuple[float, float]:
-        triples = 0 if self.form == "linearized" else network.n_nodes**3
-        return 12 * triples, 0.6 * triples
+        entries = network.adjacency.nnz * (2 if network.directed else 1)
+        each = (32 if self.optimizer == "native" else 200) * entries
+        if self.form == "linearized":
+            return 42 * entries, each
+        # Beyond some 30,000 nodes there are only the fewest modes, and later the fewest colours.
+        fewest, most = 1200 * network.n_nodes, min(10_000 * network.n_nodes, 400_000_000)
+        return 100 * entries + max(fewest, most), each + max(fewest, most) // 2

@@ -2,27 +2,34 @@
 
 from __future__ import annotations
 
-import threading
 from typing import TYPE_CHECKING
 
 import attrs
 import numpy as np
-import scipy.sparse as sp
 
 import multiscale as ms
 from multiscale.optimize import Objective, kernel
-from multiscale_methods.detectors.stability_walks import FADED, Walk, sum_rows
+from multiscale_methods.detectors.stability_colours import Colouring
+from multiscale_methods.detectors.stability_modes import FADED
+from multiscale_methods.detectors.stability_series import LANES
+from multiscale_methods.detectors.stability_survey import Survey
 
 if TYPE_CHECKING:
+    from numpy.random import Generator
     from numpy.typing import ArrayLike
 
     from multiscale.contracts import Floats, Labels
     from multiscale_methods.detectors.potts import Optimizer
+    from multiscale_methods.detectors.stability_walks import Walk
 
-# Flows below this share of the null are left out when groups are merged.
-NEGLIGIBLE = 0.01
-# Sums are float32. A move must gain more than their rounding, and passes are limited all the same.
-ROUNDING, MOST_PASSES = 1e-5, 50
+# Until the quickest walker has this chance to have stepped, F(t) is as good as linear in t.
+LINEAR = 0.05
+# Groups are modularity's, at a random multiple of the resolution that suits the time.
+FINER = 3.0, 12.0
+# The search ends when a round gains less than this share of the quality.
+SETTLED, MOST_ROUNDS = 1e-3, 6
+# A walk follows as many colours as make so many products a step, within these bounds.
+PRODUCTS, FEWEST_COLOURS, MOST_COLOURS = 2**26, 32, 256
 
 
 @attrs.frozen
@@ -32,10 +39,10 @@ class Linearized(ms.Scored):
     modularity: Objective
     optimizer: Optimizer
 
-    def partition(self, scale: float, rng: np.random.Generator) -> Labels:
+    def partition(self, scale: float, rng: Generator) -> Labels:
         return self.modularity.optimize(1 / scale, rng, optimizer=self.optimizer)
 
-    def improve(self, labels: ArrayLike, scale: float, rng: np.random.Generator) -> Labels:
+    def improve(self, labels: ArrayLike, scale: float, rng: Generator) -> Labels:
         return self.modularity.optimize(1 / scale, rng, labels, optimizer=self.optimizer)
 
     def qualities(self, labels: Labels, scales: Floats) -> Floats:
@@ -45,100 +52,78 @@ class Linearized(ms.Scored):
 class Continuous(ms.Scored):
     """Stability of a walk in continuous time.
 
-    Its flow is dense, and reading all of it at every move would be slow. So single nodes move only
-    along the network's edges, by exact gains, and Leiden merges the groups that they form.
+    Its covariance is dense, and is never formed. Modularity cuts the communities into small groups,
+    and Leiden rearranges those by their covariance. Rounds of moving single nodes follow.
     """
 
-    def __init__(self, network: ms.Network, walk: Walk, optimizer: Optimizer) -> None:
-        edges = network.undirected().adjacency
-        self._edges = edges.indptr.astype(np.int32), edges.indices.astype(np.int32)
+    def __init__(self, walk: Walk, optimizer: Optimizer) -> None:
         self._walk, self._optimizer = walk, optimizer
-        # A thread makes all its tries at one scale before it goes on to another.
-        self._latest = threading.local()
+        self._first_order = Objective(walk.flow, walk.stationary)
+        self._alone = np.arange(len(walk.rates))
+        affordable = PRODUCTS // walk.flow.nnz // LANES * LANES
+        self._colours = min(max(affordable, FEWEST_COLOURS), MOST_COLOURS)
+        self._component_masses = np.bincount(walk.components, walk.stationary)
 
-    def partition(self, scale: float, rng: np.random.Generator) -> Labels:
-        covariance, left = self._covariance(scale)
-        labels = np.arange(len(covariance), dtype=np.int32)
-        if not left:
-            return np.zeros_like(labels)
-        if self._optimizer == "native":
-            groups = self._moved(covariance, labels, rng)
-            labels = self._moved(covariance, self._merged(covariance, groups, rng), rng)
-        else:
-            labels = self._merged(covariance, labels, rng)
-        return _connected_parts(*self._edges, labels) - 1
+    def partition(self, scale: float, rng: Generator) -> Labels:
+        return self.improve(self.improve(self._alone, scale, rng), scale, rng)
+
+    def improve(self, labels: ArrayLike, scale: float, rng: Generator) -> Labels:
+        walk, start = self._walk, ms.Partition(labels, range(len(self._alone))).labels
+        if walk.faded(np.array([scale]))[0]:
+            return self._connected(walk.components)
+        if scale * walk.rates.max() < LINEAR:
+            return self._first_order.optimize(1 / scale, rng, start, optimizer=self._optimizer)
+        resolution = max(1 / scale, 1) * FINER[0] * (FINER[1] / FINER[0]) ** rng.random()
+        groups = self._first_order.optimize(resolution, rng, self._alone)
+        if start.max() == len(start) - 1:
+            start = groups
+        groups = self._connected(groups * np.int64(len(start)) + start)
+        homes = np.empty(groups.max() + 1, np.int32)
+        homes[groups] = start
+        merged = self._survey(groups, scale).merged(rng, self._optimizer, homes)
+        return self._polished(self._connected(merged), scale, rng)
 
     def qualities(self, labels: Labels, scales: Floats) -> Floats:
-        weights = self._walk.weights(scales)
-        # Once the walk has faded all partitions score 0, and the tie goes to the coarsest.
-        tie_break = FADED * labels.max() / len(labels) * ~weights.any(axis=0)
-        return np.asarray(self._walk.retention(labels).sum(axis=0) @ weights - tie_break)
+        walk, labels = self._walk, ms.Partition(labels).labels
+        pieces = labels
+        if len(self._component_masses) > 1:
+            pieces = ms.Partition(labels * np.int64(len(labels)) + walk.components).labels
+        colouring = self._colouring(pieces)
+        inside = colouring.unmixed(walk.retention(colouring.colours[pieces], scales))
+        # Walkers never leave their components, so this much is left for ever.
+        masses, total = colouring.masses, self._component_masses.sum()
+        lasting = masses @ (masses / self._component_masses[colouring.components])
+        lasting -= np.bincount(labels, walk.stationary) @ (
+            np.bincount(labels, walk.stationary) / total
+        )
+        # Once the walk has faded, the tie goes to the coarsest partition.
+        faded = -FADED * labels.max() / len(labels)
+        return np.where(walk.faded(scales), faded, inside) + lasting
 
-    def _covariance(self, time: float) -> tuple[Floats, float]:
-        if getattr(self._latest, "time", None) != time:
-            self._latest.time = self._latest.covariance = None
-            self._latest.covariance, self._latest.time = self._walk.covariance(time), time
-        return self._latest.covariance  # type: ignore[no-any-return]
+    def _polished(self, labels: Labels, time: float, rng: Generator) -> Labels:
+        best, best_quality = labels, -np.inf
+        for _ in range(MOST_ROUNDS):
+            survey = self._survey(labels, time)
+            if survey.quality <= best_quality:
+                return best
+            settled = survey.quality - best_quality < SETTLED * survey.quality
+            best, best_quality = labels, survey.quality
+            labels = self._connected(survey.merged(rng, self._optimizer))
+            if labels.max() == best.max():
+                labels = self._connected(survey.moved(rng))
+                if settled or np.array_equal(labels, best):
+                    break
+        return labels
 
-    def _moved(self, covariance: Floats, labels: Labels, rng: np.random.Generator) -> Labels:
-        order = rng.permutation(len(labels)).astype(np.int32)
-        _move(*self._edges, covariance, sum_rows(covariance, labels), labels, order)
-        return np.unique(labels, return_inverse=True)[1].astype(np.int32)
+    def _survey(self, labels: Labels, time: float) -> Survey:
+        return Survey.of(labels, self._colouring(labels), self._walk, time)
 
-    def _merged(self, covariance: Floats, groups: Labels, rng: np.random.Generator) -> Labels:
-        masses = np.bincount(groups, self._walk.stationary).astype(float)
-        flow = _flow_between(sum_rows(covariance, groups), groups, masses)
-        objective = Objective(sp.csr_array(flow, shape=(len(masses), len(masses))), masses)
-        return objective.optimize(1.0, rng, optimizer=self._optimizer)[groups]
+    def _colouring(self, labels: Labels) -> Colouring:
+        return Colouring.of(labels, self._first_order.between(labels), self._walk, self._colours)
 
-
-@kernel
-def _move(
-    starts: Labels,
-    neighbours: Labels,
-    covariance: Floats,
-    pulls: Floats,
-    labels: Labels,
-    order: Labels,
-) -> None:
-    """Move nodes to a neighbour's community while any gains. `pulls` sums each community's rows."""
-    for _ in range(MOST_PASSES):
-        settled = True
-        for node in order:
-            own = best = labels[node]
-            row = covariance[node]
-            to_beat = pulls[own, node] - row[node] + ROUNDING * (abs(pulls[own, node]) + row[node])
-            for other in neighbours[starts[node] : starts[node + 1]]:
-                label = labels[other]
-                if label != own and pulls[label, node] > to_beat:
-                    best, to_beat = label, pulls[label, node]
-            if best != own:
-                labels[node], settled = best, False
-                left, joined = pulls[own], pulls[best]
-                for column in range(len(row)):
-                    left[column] -= row[column]
-                for column in range(len(row)):
-                    joined[column] += row[column]
-        if settled:
-            return
-
-
-@kernel
-def _flow_between(pulls: Floats, groups: Labels, masses: Floats) -> tuple[Floats, Labels, Labels]:
-    """Return the CSR arrays of the covariance plus the null between groups, with no diagonal."""
-    k = len(masses)
-    flows, columns = np.empty(k * k, np.float32), np.empty(k * k, np.int32)
-    starts, between, filled = np.zeros(k + 1, np.int32), np.zeros(k), 0
-    for group in range(k):
-        for node in range(len(groups)):
-            between[np.uint32(groups[node])] += pulls[group, node]
-        for other in range(k):
-            null = masses[group] * masses[other]
-            flow, between[other] = between[other] + null, 0
-            flows[np.uint64(filled)], columns[np.uint64(filled)] = flow, other
-            filled += (abs(flow) > NEGLIGIBLE * null) & (other != group)
-        starts[group + 1] = filled
-    return flows[:filled], columns[:filled], starts
+    def _connected(self, labels: Labels) -> Labels:
+        flow = self._walk.flow
+        return _connected_parts(flow.indptr, flow.indices, labels.astype(np.int64)) - 1
 
 
 @kernel
