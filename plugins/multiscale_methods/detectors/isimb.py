@@ -39,12 +39,13 @@ class ISIMB:
     def memory(self, network: ms.Network) -> tuple[int, int]:
         import numpy as np
 
-        pairs = np.bincount(network.components).astype(float) ** 2
-        # Each component keeps its terms. Work space is needed for one component at a time.
-        return int(48 * pairs.sum() + 36 * pairs.max()), int(13 * pairs.max())
+        from multiscale_methods.detectors.isimb_similarity import bytes_needed
+
+        entries = np.bincount(network.components, np.diff(network.adjacency.indptr))
+        return bytes_needed(np.bincount(network.components).astype(float), entries)
 
     def operations(self, network: ms.Network) -> tuple[float, float]:
         import numpy as np
 
         triples = float((np.bincount(network.components).astype(float) ** 3).sum())
-        return 28 * triples, 0.7 * triples
+        return 0.5 * triples, 0.2 * triples
