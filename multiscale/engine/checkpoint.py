@@ -100,7 +100,7 @@ def _digest(network: Network) -> str:
         digest.update(indices.astype(np.int64))
     digest.update(network.adjacency.data)
     if network.modes is not None:
-        digest.update(network.modes)
+        digest.update(network.modes.tobytes())
     return digest.hexdigest()
 
 

@@ -42,7 +42,7 @@ class ISIMB:
         from multiscale_methods.detectors.isimb_similarity import bytes_needed
 
         entries = np.bincount(network.components, np.diff(network.adjacency.indptr))
-        return bytes_needed(np.bincount(network.components).astype(float), entries)
+        return bytes_needed(np.bincount(network.components).astype(float), entries.astype(float))
 
     def operations(self, network: ms.Network) -> tuple[float, float]:
         import numpy as np

@@ -42,7 +42,8 @@ class Modes:
 def slow_modes(walk: csr_array | Floats, stationary: Floats) -> Modes:
     """Find them by filtering a block of vectors, which unlike Lanczos sees repeated eigenvalues."""
     roots = np.sqrt(stationary)[:, None]
-    vectors = np.random.default_rng(0).normal(size=(len(roots), MOST_MODES + SPARE_MODES)) / roots
+    shape = len(roots), MOST_MODES + SPARE_MODES
+    vectors: Floats = np.random.default_rng(0).normal(size=shape) / roots
     cutoff = 1.0
     for _ in range(MOST_ROUNDS):
         vectors = next(islice(chebyshev(walk, cutoff, vectors), degree(cutoff, GAIN), None))

@@ -45,9 +45,8 @@ class Walk:
     def __init__(self, adjacency: csr_array) -> None:
         self.n = n = adjacency.shape[0]
         self.dtype: type[np.floating] = np.float64 if n <= SMALL else np.float32
-        self._closeness = (
-            weighted_closeness(adjacency, self.dtype) if is_dense(adjacency) else Hops(adjacency)
-        )
+        rows = weighted_closeness(adjacency, self.dtype) if is_dense(adjacency) else Hops(adjacency)
+        self._closeness = rows[:] if n <= SMALL else rows
         strengths = adjacency.sum(axis=1)
         self.stationary: Floats = strengths / strengths.sum()
         steps = adjacency.copy()
