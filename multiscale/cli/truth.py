@@ -22,6 +22,7 @@ def flags_of(what: str) -> Iterator[None]:
         yield
     except ms.MultiscaleError as error:
         message = re.sub(r"\w+ \(--(sheet|encoding)\)", rf"--{what}-\1", str(error))
+        message = message.partition(" Give it to `read_")[0]
         raise ms.MultiscaleError(
             re.sub(r'format="(\w+)"', rf"--{what}-format \1", message)
         ) from None

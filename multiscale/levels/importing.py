@@ -11,10 +11,13 @@ from numpy.typing import ArrayLike
 from multiscale.engine.settings import MOST_SCALES, whole_number
 from multiscale.errors import MultiscaleError
 from multiscale.io.files import naming, suffix_of
+from multiscale.io.groups.labels import as_tables
 from multiscale.io.groups.matching import find_rows
+from multiscale.io.groups.sweep_tables import scales_of, sweep_table
 from multiscale.io.networks.graphs import as_network
 from multiscale.io.networks.objects import is_a, read_h5ad
 from multiscale.model.arrays import Floats, Integers
+from multiscale.model.complex import Complex
 from multiscale.model.network import Network
 from multiscale.model.partition import Partition
 from multiscale.model.sweep import Sweep
@@ -43,8 +46,6 @@ def import_sweep(
         or hasattr(labels, "columns")
         or hasattr(labels, "obs")
     ):
-        from multiscale.io.groups.sweep_tables import scales_of, sweep_table
-
         table = sweep_table(labels, columns=columns, prefix=prefix)
         nodes, labels = table.nodes, table.columns
         if graph is not None:
@@ -68,7 +69,7 @@ def _partitions(
 ) -> list[Partition]:
     """Return each row of labels as a partition, in the network's node order."""
     whole_number("the number of partitions", len(rows), 1, MOST_SCALES)
-    partitions = in_one_order([_as_partition(row, nodes, n) for n, row in enumerate(rows, 1)])
+    partitions = _in_one_order([_as_partition(row, nodes, n) for n, row in enumerate(rows, 1)])
     if network is None:
         names = tuple(partitions[0].nodes)
         return [Partition(each.labels, names) for each in partitions]
@@ -76,7 +77,7 @@ def _partitions(
     return [Partition(each.labels[order], network.nodes) for each in partitions]
 
 
-def in_one_order(partitions: list[Partition]) -> list[Partition]:
+def _in_one_order(partitions: list[Partition]) -> list[Partition]:
     """Return the partitions in the node order of the first. Unnamed ones go by position."""
     nodes = partitions[0].nodes
     return [Partition(each.labels[_rows_of(nodes, each.nodes)], nodes) for each in partitions]
@@ -85,14 +86,21 @@ def in_one_order(partitions: list[Partition]) -> list[Partition]:
 def _as_partition(row: Any, nodes: Sequence[Hashable] | None, number: int) -> Partition:
     if isinstance(row, Partition):
         return row
-    if is_a(row, "pandas", "Series") and not is_a(row.index, "pandas", "RangeIndex"):
-        nodes = tuple(row.index)
+    is_series = is_a(row, "pandas", "Series") and not is_a(row.index, "pandas", "RangeIndex")
+    if is_series or not (hasattr(row, "dtype") or np.isscalar(row)):
+        table, *others = as_tables(row, 0, {})
+        row, nodes = table.disjoint().columns[0], table.nodes or nodes
+        if others:
+            raise MultiscaleError(f"Partition {number} holds several levels. Give one a scale.")
+        if nodes and not table.is_ordered:  # a set's own order changes between processes
+            by_node, nodes = dict(zip(nodes, row, strict=True)), tuple(Complex(nodes))
+            row = [by_node[node] for node in nodes]
     labels = _complete(row, number)
     return Partition(labels) if nodes is None else Partition(labels, nodes)
 
 
 def _complete(row: Any, number: int) -> Any:
-    labels = np.asarray(row)
+    labels = np.fromiter(row, object) if isinstance(row, list) else np.asarray(row)
     if labels.ndim != 1 or not len(labels):
         raise MultiscaleError("Give one array of labels for each scale, with a label per node.")
     if labels.dtype.kind in "fO" and any(label is None or label != label for label in labels):

@@ -1,6 +1,6 @@
 """A division of a network's nodes into communities."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from functools import cached_property
 
 import attrs
@@ -20,6 +20,14 @@ def dense_codes(labels: ArrayLike) -> Integers:
     if is_integer and values.min() >= 0 and values.max() < len(values):
         return values
     if values.dtype == object:
+        are_groups = all(
+            isinstance(v, Collection) and not isinstance(v, str | bytes | tuple) for v in values
+        )
+        if are_groups and len({*map(frozenset, values)}) == len(values) > 0:
+            raise MultiscaleError(
+                "These are groups, not a label for each node. Give them to `score`, or to "
+                "`evaluate` if they overlap."
+            )
         codes: dict[Hashable, int] = {}
         return np.array([codes.setdefault(value, len(codes)) for value in values], np.intp)
     return np.unique(values, return_inverse=True)[1]

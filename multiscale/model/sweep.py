@@ -87,7 +87,8 @@ class Sweep:
         Parameters
         ----------
         labels
-            One array of labels per scale. Or a table with a row per node and a column per scale:
+            A partition per scale, as labels or in another form that `score` takes.
+            Or a table with a row per node and a column per scale:
             a path, a DataFrame, or an AnnData with Leiden columns in its ``obs``.
         scales
             The scale of each partition, in any order and running either way. By default they are

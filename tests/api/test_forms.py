@@ -131,3 +131,15 @@ def test_case_counts_only_where_nodes_differ_by_it():
     truth = {"AB": 1, "Ab": 0, "ab": 2, "X": 0, "y": 1, "Y": 0, "7.0": 1}
     assert ms.score(found, truth, "ari") == 1
     assert ms.evaluate([{"AB", "y", 7}], [{"AB", "Y", "7.0"}])["total"] == 4
+
+
+@pytest.mark.parametrize("name", [name for name in NAMED if "frame" not in name])
+def test_a_sweep_takes_the_same_forms(name):
+    sweep = ms.Sweep.from_labels([NAMED[name], OTHER], network=GRAPH)
+    assert sweep.nearest(n_communities=2).communities() == GROUPS[::-1]
+
+
+@pytest.mark.parametrize("name", ["sets", "frozensets", "complexes"])
+def test_groups_are_never_taken_for_labels(name):
+    with pytest.raises(ms.MultiscaleError, match="`evaluate`"):
+        ms.method("ari")(NAMED[name], NAMED[name])

@@ -262,3 +262,47 @@ def test_a_real_reference_saved_with_a_column_for_each_complex(tmp_path, data, o
     known = order(ms.read_complexes(data / "ppi/complexes_CYC.txt"))
     frame = pd.concat([pd.Series(list(each), name=each.name) for each in known], axis=1)
     assert read(tmp_path, "wide.csv", frame.to_csv(index=False)) == [{*each} for each in known]
+
+
+PORTAL = (
+    "#Complex ac\tRecommended name\tIdentifiers (and stoichiometry) of molecules in complex\t"
+    "Source\tExpanded participant list\n"
+    'CPX-1\tx\tA(1)|[B,C](2)|CHEBI:29105(1)\tpsi-mi:"MI:0484"(SGD)\tA(1)|[B,C](2)\n'
+    "CPX-2\ty\tCPX-7(1)|F(0)\t-\tC(1)|D(1)|E(12)|F(0)|URS00001A2B3C_559292(1)\n"
+)
+OTHER_PROGRAMS = {
+    "portal.tsv": PORTAL,
+    "titled_portal.tsv": f"Yeast complexes\t\t\t\t\n{PORTAL}",
+    "humap.csv": "HuMAP2_ID,Confidence,Uniprot_ACCs,genenames\nh1,1,P Q,A B C\nh2,4,R,C D E F\n",
+    "mcode.txt": "MCODE App Results\nCluster\tScore (Density*#Nodes)\tNodes\tEdges\tNode IDs\n"
+    "1\t3\t3\t3\tA, B, C\n2\t4\t4\t6\tC, D, E, F\n",
+    "numbers_and_sizes.txt": "1\t3\tA\tB\tC\n2\t4\tC\tD\tE\tF\n",
+    "scores_last.txt": "A B C 0.9\nC D E F 0.45\n",
+    "counted.txt": "C1 A B C\nC2 C D E F\n",
+    "pandas_lists.csv": pd.DataFrame({"members": map(sorted, KNOWN), "name": ["x", "y"]}).to_csv(),
+    "pandas_rows.csv": pd.DataFrame(map(sorted, KNOWN)).to_csv(),
+    "german.csv": "Komplex;Untereinheit\n" + "".join(f"{c};{p}\n" for c, p in LONG),
+    "retyped_pairs.tsv": FILES["cyc.txt"].replace("x, a", "X, A", 1),
+}
+
+
+@pytest.mark.parametrize("name", OTHER_PROGRAMS)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_other_programs_layouts(tmp_path, name, encoding):
+    (tmp_path / name).write_text(OTHER_PROGRAMS[name], encoding, newline="\r\n")
+    assert [each.members for each in ms.read_complexes(tmp_path / name)] == KNOWN
+
+
+def test_a_first_member_is_no_title_and_a_title_is_reported(tmp_path):
+    text = "C3 CFB CFD\nC5 CD59 CLU\n"
+    assert read(tmp_path, "a.txt", text) == [set(line.split()) for line in text.splitlines()]
+    read(tmp_path, "a.txt", OTHER_PROGRAMS["counted.txt"])
+    assert "'C1', were read as names" in str(ms.read_complexes(tmp_path / "a.txt"))
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_excels_encodings(tmp_path, encoding):
+    (tmp_path / "a.csv").write_text("complex;protein\nZoë;Müller\nZoë;José\n", encoding)
+    for given_encoding in (None, encoding):
+        (found,) = ms.read_complexes(tmp_path / "a.csv", encoding=given_encoding)
+        assert (found.name, found.members) == ("Zoë", {"Müller", "José"})

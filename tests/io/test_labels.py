@@ -1,5 +1,6 @@
 """Known groups and other tools' partitions reach the right nodes."""
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -184,3 +185,52 @@ def test_a_mismatch_shows_the_names_that_do_not_match():
     truth = {name: name[0] for name in ["n0", *(f"x{number}" for number in range(30))]}
     with pytest.raises(ms.MultiscaleError, match=r"for \['x0'.*named \['n1'"):
         aligned(truth, [f"n{number}" for number in range(30)])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "node,club\na,Officer\nb,officer.\nc,AB\nd,AB\n",
+        "node,club,remark\na,1,ok\nb,1.0,ok\nc,2,ok\nd,2,ok\n",
+        "A,x\nB,x\nC,X\nD,X\n",
+    ],
+)
+def test_retyped_labels_and_names_and_remarks_change_nothing(file, text):
+    assert aligned(file(text)) == [HALVES]
+
+
+def test_a_sweep_in_one_sheet_of_several(tmp_path):
+    frame = pd.DataFrame({"leiden_0.5": HALVES, "leiden_2": UNEVEN}, index=NODES)
+    with pd.ExcelWriter(path := tmp_path / "book.xlsx") as book:
+        frame.to_excel(book, sheet_name="sweep")
+        frame[:2].to_excel(book, sheet_name="part")
+    with pytest.raises(ms.MultiscaleError, match=r"sheet.*`read_labels`"):
+        ms.Sweep.from_labels(path)
+    sweep = ms.Sweep.from_labels(ms.read_labels(path, sheet="sweep"))
+    assert (sorted(sweep.scales), sweep.nodes) == ([0.5, 2], NODES)
+
+
+@pytest.mark.parametrize("items", [[1, 2], ["x", "y"]], ids=["shared names", "own names"])
+def test_two_modes_are_told_apart_in_exports_and_labels(tmp_path, file, items):
+    network = ms.Network.from_two_modes([1, 2], items, [0, 1], [1, 0], mode_names=("user", "item"))
+    partition = ms.Partition([0, 1, 1, 0], network.nodes)
+    sweep = ms.Sweep.from_labels([partition], network=network)
+    where = {"scale": 1.0, "scale_range": (1.0, 1.0), "span": (0, 1), "persistence": 1.0}
+    level = ms.Level(partition=partition, confidence=np.ones(4), **where)
+    result = ms.Result(sweep=sweep, candidates=(level,), rule="r", metric="ari", seed=0)
+    for name in ("a.csv", "a.xlsx", "a.gmt", "a.graphml"):
+        result.export(tmp_path / name)
+    for name in ("a.csv", "a.xlsx", "a.gmt"):
+        assert aligned(tmp_path / name, network.nodes) == [[0, 1, 1, 0]]
+    table = pd.read_csv(tmp_path / "a.csv", dtype=str)
+    assert table["node"].tolist() == ["1", "2", *map(str, items)]
+    assert table["mode"].tolist() == ["user", "user", "item", "item"]
+    graph = nx.read_graphml(tmp_path / "a.graphml")
+    assert [mode for _, mode in graph.nodes(data="bipartite")] == [0, 0, 1, 1]
+    one_mode = file("mode,node,club\nUser,2,x\nUser,1,y\n")
+    assert aligned(one_mode, network.nodes) == [[0, 1, -1, -1]]
+
+
+def test_shared_names_without_their_modes_are_refused(file):
+    with pytest.raises(ms.MultiscaleError, match="column `mode`"):
+        aligned(file("1,x\n2,x\n"), [("user", 1), ("user", 2), ("item", 1)])

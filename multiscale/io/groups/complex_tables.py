@@ -15,6 +15,7 @@ ONE = r"\b(member|subunit|protein|gene|genename|node|symbol|orf|uni ?prot\w*|acc
 MANY = r"\b((member|subunit|protein|gene|node|symbol|component|molecule)s|participant list)\b"
 GROUP = r"\b(complex(es|id|name)?|cluster|module|community|group|set|term)\b(?! \d+$)"
 NO_NAMES = r"\b(comment|description|synonyms|method|number|count|n|num|size|score|confidence)\b"
+MEASURES = ("score", "density", "p_value", "q_value")
 KINDS = {"symbol": "gene|symbol", "uniprot": "uni ?prot|participant", "entrez": "entrez"}
 # In a cell, members are divided by one mark; a name that holds it has quotes, as in CSV.
 MEMBER = r"""\s*(?:"((?:[^"]|"")*)"|'([^']*)'|([^{0}\n]+))\s*(?=[{0}\n]|$)"""
@@ -37,7 +38,7 @@ def read_table(
     column = _chosen(header, rows, columns, identifiers)
     ids = [at for at in groups if header[at].lower().rstrip("_ ").endswith("id")]
     titles = [at for at in groups if at not in ids] or ids
-    keys = [folded(row[(ids or titles)[0]]).rstrip(".") if groups else "" for row in rows]
+    keys = [folded(row[(ids or titles)[0]]) if groups else "" for row in rows]
     cells = ["" if row[column].lower() in MISSING else row[column] for row in rows]
     is_plural = bool(_find([header[column]], MANY)) or len({*keys}) == len(keys)
     members = split_lists(cells, ";,| " if is_plural else ";")
@@ -70,7 +71,7 @@ def split_lists(cells: Row, marks: str = ";,| ") -> list[Row]:
     # Python's lists, as pandas saves them.
     cells = [re.sub(r"^[\[{]('.*'|[\d, ]+)[\]}]$", r"\1", cell) for cell in cells]
     used = [mark for mark in marks if any(mark in cell for cell in cells)] or [";"]
-    used = [mark for mark in used if mark in ";,"] or used[:1]
+    used = [mark for mark in used if mark in ";,"] or [used[0].replace(" ", r"\s")]
     patterns = (MEMBER.format(next((m for m in used if m in cell), used[0])) for cell in cells)
     return [
         [a.replace('""', '"') or b or c.strip() for a, b, c in re.findall(pattern, cell)]
@@ -87,6 +88,7 @@ def _roles(header: Row) -> tuple[list[int], list[int]]:
     """Return the columns that hold members, and those that name or number their complex."""
     many = _find(header, MANY)
     groups = [at for at in _find(header, GROUP) if at not in many]
+    groups.sort(key=lambda at: "complex" not in header[at].lower())
     members = many + [at for at in _find(header, ONE) if at not in many + groups]
     groups = groups or [at for at in _find(header, r"\bid$|^name$") if at not in members]
     if not groups and len(header) == 2 and members == [0] == _find(header, "^node$"):
@@ -118,14 +120,14 @@ def _measures(header: Row, row: Row, is_row_each: bool) -> dict[str, Any]:
     return {
         name: float(cell.replace(",", "."))
         for name, cell in zip(header, row, strict=False)
-        if is_row_each and name in ("score", "density", "p_value", "q_value")
+        if is_row_each and name in MEASURES
         if re.fullmatch(r"-?\d+([.,]\d+)?([eE][-+]?\d+)?", cell)
     }
 
 
 def _of_one_organism(header: Row, rows: list[Row], notes: list[str], name: str | None) -> list[Row]:
     columns = _find(header, "^(organism|species)$")[:1]
-    kinds = [folded(row[at]).rstrip(".") for at in columns for row in rows]
+    kinds = [folded(row[at]) for at in columns for row in rows]
     spelled = {kind: row[columns[0]] for kind, row in zip(kinds, rows, strict=False)}
     if name == "all" or (name is None and len(spelled) < 2):
         return rows

@@ -11,21 +11,31 @@ import msgspec
 from multiscale.errors import MultiscaleError, unknown
 from multiscale.io.files import PathLike, decode, naming, read_bytes, suffix_of
 from multiscale.io.grid import Grid
-from multiscale.io.groups.complex_tables import is_header, read_table, split_lists
-from multiscale.io.groups.listings import Row, are_titles, columns_of, hangs, is_by_column, mostly
+from multiscale.io.groups.complex_tables import MEASURES, is_header, read_table, split_lists
+from multiscale.io.groups.listings import (
+    Row,
+    are_titles,
+    columns_of,
+    hangs,
+    is_by_column,
+    mostly,
+    rows_of,
+)
+from multiscale.io.groups.matching import folded
 from multiscale.io.networks.vocabulary import end_columns
 from multiscale.io.numbers import MISSING, is_number
-from multiscale.io.output import unguarded
 from multiscale.io.text import FAILED_CELL, split_rows, to_grid
 from multiscale.model.complex import Complex, Complexes, nested
 from multiscale.model.network import counted
 from multiscale.model.values import hashable
 
 FORMATS = ("lines", "columns", "gmt", "table", "json")
+ORIGIN = ("method", "options", "seed", "fdr", "rewirings")
 # Heads a .txt file whose lines could be taken for another layout.
 DECLARATION = "# One complex a line, with tabs between the members"
 # No protein is called so.
 HEADING = r"(?i)(complex|cluster|protein|gene|member|subunit|node)(e?s)?([-_ ]?(id|name))?|\*vert.*"
+WORD = re.compile(r"^\D*[a-z]{2}\D*$|^\d*$")
 UNCLEAR = (
     "It is not clear which column holds the complexes. Add a header with the names "
     '"complex" and "protein", and start any title with #.'
@@ -45,8 +55,9 @@ def read(
         if format == "json":
             return _from_json(decode(data, encoding))
         if format in (None, "lines") and data.startswith(DECLARATION.encode()):
-            rows = split_rows(decode(data, "utf-8"), separator="\t").rows()
-            return Complexes(complexes=nested([Complex(map(unguarded, row)) for row in rows]))
+            rows = rows_of(split_rows(decode(data, "utf-8"), separator="\t"))
+            return Complexes(complexes=nested([*map(Complex, rows)]))
+        data = data.replace(b"\n#Complex ac", b"\nComplex ac")  # no comment, even below a title
         return from_grid(to_grid(data, sheet=sheet, encoding=encoding), format, **wishes)
 
 
@@ -54,11 +65,9 @@ def from_grid(
     grid: Grid, format: str | None, organism: str | None = None, identifiers: str | None = None
 ) -> Complexes:
     """Return the complexes in rows of text, with notes on what was chosen."""
-    rows, notes = [[unguarded(cell) for cell in row] for row in grid.rows()], [*grid.notes]
-    if grid.separator == " ":
-        rows = [" ".join(row).split() if "\xa0" in "".join(row) else row for row in rows]
-        if format == "gmt" and len(rows[0]) > 1:
-            raise MultiscaleError("GMT separates its fields with tabs, not spaces. Put tabs in.")
+    rows, notes = rows_of(grid), [*grid.notes]
+    if format == "gmt" and grid.separator == " " and len(rows[0]) > 1:
+        raise MultiscaleError("GMT separates its fields with tabs, not spaces. Put tabs in.")
     marks = {cell for row in rows[1:] for cell in row[1:] if "members" not in rows[0]}
     if format is None and len(rows) > 2 < len(rows[0]) and {"1"} <= marks <= {"", "0", "1"}:
         raise MultiscaleError(f"It is a table of 0 and 1. {UNCLEAR}")
@@ -81,7 +90,8 @@ def from_grid(
 def _headed(grid: Grid, rows: list[Row]) -> tuple[Row, list[Row]] | None:
     """Return a known header, which may follow titles or start with #, and the rows under it."""
     for at, row in enumerate(rows[:10]):
-        are_lists = hangs(rows[at:]) and 2 * sum(map(bool, rows[-1])) < len(row) > 9
+        # Among the titles of many uneven columns, some may speak of subunits and complexes.
+        are_lists = len(row) > max(9, 2 * sum(map(bool, rows[-1]))) and hangs(rows[at:])
         if is_header(row, rows[at + 1 :]) and not are_lists:
             return row, rows[at + 1 :]
     last = "".join(grid.comments[-1:]).lstrip("# ")
@@ -100,26 +110,44 @@ def _listed(rows: list[Row], format: str | None, notes: list[str]) -> list[tuple
         notes.append(f"Skipped the title {rows.pop(0)[0]!r}.")
     if format is None:
         _refuse_interactions(rows)
+    if format == "gmt" or (format is None and _is_described(rows)):
+        return _from_gmt(rows, notes)
     if format == "columns" or (format is None and is_by_column(rows)):
         rows = [column for column in columns_of(rows) if column]
         notes.append("Each column was read as a complex.")
-    elif format == "gmt" or (format is None and _is_described(rows)):
-        return _from_gmt(rows, notes)
-    elif format != "lines" and (pairs := _from_pairs(rows, notes)):
-        return pairs
-    elif format == "table" or (not format and any(re.fullmatch(HEADING, x) for x in rows[0])):
-        raise MultiscaleError(UNCLEAR)
-    elif format is None and all(titled := [_split_at_colon(row) for row in rows]):
-        rows = titled
-    names = [""] * len(rows)
-    if format != "lines" and are_titles([r[0] for r in rows], [x for r in rows for x in r[1:]]):
-        names, rows = [row[0].removesuffix(":") for row in rows], [row[1:] for row in rows]
-        notes.append(f"First cells, such as {names[0]!r}, were read as names, not as members.")
-    elif format is None and max(map(len, rows)) == 2 and mostly([r[-1] for r in rows], r"[\s,;]"):
-        names, rows = [row[0] for row in rows], [row[1:] for row in rows]
-    if max(map(len, rows)) == 1:
-        rows = split_lists(["".join(row) for row in rows])
-    return list(zip(names, rows, strict=True))
+    elif format != "lines":
+        if any(re.fullmatch(HEADING, cell) for cell in rows[0]) and not _split_at_colon(rows[0]):
+            raise MultiscaleError(UNCLEAR)
+        # A header of unknown words, or pandas' numbers, is the only row without a member's code.
+        if rows[1:] and [row for row in rows if all(map(WORD.search, row))] == rows[:1]:
+            notes.append(f"Skipped the header {' '.join(rows.pop(0))!r:.60}.")
+        if pairs := _from_pairs(rows, notes):
+            return pairs
+        # Without a header, lists of members may only stand alone or after a name.
+        inner = [" ".join(row if len(row) > 2 else row[:-1]) for row in rows]
+        if format == "table" or mostly(inner, ";"):
+            raise MultiscaleError(UNCLEAR)
+    return [("", row) for row in _split(rows)] if format == "lines" else _titled(rows, notes)
+
+
+def _titled(rows: list[Row], notes: list[str]) -> list[tuple[str, Row]]:
+    """Part each row's members from the title and the numbers that may stand beside them."""
+    rows = titled if all(titled := [_split_at_colon(row) for row in rows]) else rows
+    firsts, rests = [row[0] for row in rows], [row[1:] for row in rows]
+    for end in (0, -1):
+        if all(rest[1:] and is_number(rest[end]) and not is_number(rest[~end]) for rest in rests):
+            numbers = [rest.pop(end) for rest in rests]
+            notes.append(f"A column of numbers, such as {numbers[0]}, was left out.")
+    are_lists = max(map(len, rests)) == 1 and mostly([row[-1] for row in rows], r"[\s,;]")
+    if not (are_lists or are_titles(firsts, [cell for rest in rests for cell in rest])):
+        rows = [[first, *rest] for first, rest in zip(firsts, rests, strict=True)]
+        return [("", row) for row in _split(rows)]
+    notes.append(f"First cells, such as {firsts[0]!r}, were read as names, not as members.")
+    return [(x.removesuffix(":"), rest) for x, rest in zip(firsts, _split(rests), strict=True)]
+
+
+def _split(rows: list[Row]) -> list[Row]:
+    return split_lists(["".join(row) for row in rows]) if max(map(len, rows)) == 1 else rows
 
 
 def _refuse_interactions(rows: list[Row]) -> None:
@@ -159,19 +187,20 @@ def _from_pairs(rows: list[Row], notes: list[str]) -> list[tuple[str, Row]]:
     if any({*a} & {*b} for a, b in combinations(columns, 2)):
         return []
     *others, member = sorted(range(width), key=lambda at: (sizes[at], -at))
+    others = [at for at in others if sizes[at] > 1] or others
     titled = [at for at in others if are_titles(columns[at], columns[member])]
     group = max(titled or others, key=lambda at: mostly(columns[at], r"\s"))
     if not titled and width == 3 and (count < 10 or 2 * min(sizes) > count):
         return []
     if not titled and sizes[group] > 0.4 * sizes[member]:
         raise MultiscaleError(UNCLEAR + OR_LINES)
-    found: dict[str, Row] = {}
+    found: dict[str, tuple[str, Row]] = {}
     for row in rows:
         if len(row) != width:
             raise MultiscaleError(f"{' '.join(row)!r} does not have the {width} cells of others.")
-        found.setdefault(row[group], []).extend(row[member].split(";"))
+        found.setdefault(folded(row[group]), (row[group], []))[1].extend(row[member].split(";"))
     notes.append(f"Column {member + 1} was read as members, and {group + 1} as their complexes.")
-    return list(found.items())
+    return list(found.values())
 
 
 def _split_at_colon(row: Row) -> Row:
@@ -180,43 +209,22 @@ def _split_at_colon(row: Row) -> Row:
     return [found[1].replace("\t", " "), *(found[2] or "").split("\t")] if found else []
 
 
-class Record(msgspec.Struct):
-    """A complex in JSON. Its parent follows from the members, so it is not read."""
-
-    members: list[str | int | float | list[Any]]
-    name: str = ""
-    score: float | None = None
-    density: float | None = None
-    p_value: float | None = None
-    q_value: float | None = None
-
-
-class Document(msgspec.Struct):
-    """The JSON that `export` writes. Later releases may add fields, but change none."""
-
-    complexes: list[Record | list[str | int | float | list[Any]]]
-    method: str | None = None
-    options: dict[str, Any] = {}
-    seed: int | None = None
-    fdr: float | None = None
-    rewirings: int = 0
-    notes: tuple[str, ...] = ()
-
-
 def _from_json(text: str) -> Complexes:
+    """Read lists of names, lists by name, or the document that `export` writes."""
     try:
         data = msgspec.json.decode(text)
-        if isinstance(data, dict) and "complexes" not in data:
-            data = [{"name": name, "members": row} for name, row in data.items()]
-        document = msgspec.convert({"complexes": data} if type(data) is list else data, Document)
-        fields = msgspec.structs.asdict(document)
-        records = [Record(row) if isinstance(row, list) else row for row in fields.pop("complexes")]
+        document = data if isinstance(data, dict) and "complexes" in data else {"complexes": data}
+        if isinstance(records := document["complexes"], dict):
+            records = [{"name": name, "members": members} for name, members in records.items()]
         found = [
-            Complex(**msgspec.structs.asdict(row) | {"members": hashable(row.members)})
-            for row in records
+            Complex(
+                hashable(msgspec.convert(record["members"], list[str | int | float | list[Any]])),
+                name=str(record.get("name", "")),
+                **{key: record.get(key) for key in MEASURES},
+            )
+            for record in (row if isinstance(row, dict) else {"members": row} for row in records)
         ]
-    except (msgspec.MsgspecError, RecursionError, TypeError) as error:
-        raise MultiscaleError(
-            f"It is not JSON of complexes: {error}. Give a list of lists of names."
-        ) from None
-    return Complexes(complexes=nested(found), **fields)
+        origin = {key: document[key] for key in ORIGIN if key in document}
+        return Complexes(complexes=nested(found), notes=(*document.get("notes", ()),), **origin)
+    except (KeyError, RecursionError, TypeError, ValueError) as error:
+        raise MultiscaleError(f"It is not JSON of groups: {error}. Give lists of names.") from None

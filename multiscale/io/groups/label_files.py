@@ -20,10 +20,10 @@ from multiscale.io.groups.label_table import (
     names_labels,
     names_nodes,
 )
-from multiscale.io.groups.listings import Row, columns_of, is_by_column, mostly
+from multiscale.io.groups.listings import Row, columns_of, is_by_column, mostly, rows_of
+from multiscale.io.groups.matching import folded
 from multiscale.io.networks.vocabulary import is_column_name
 from multiscale.io.numbers import MISSING, is_number
-from multiscale.io.output import unguarded
 from multiscale.io.text import to_grid
 
 
@@ -56,7 +56,7 @@ def read_labels(
 def read_columns(path: PathLike, sheet: str | int | None, encoding: str | None) -> LabelTable:
     """Return every column of a file of labels."""
     grid = to_grid(read_bytes(path), sheet=sheet, encoding=encoding)
-    rows = grid.rows()
+    rows = rows_of(grid)
     is_pajek = any(row[0].lower().startswith("*vertices") for row in rows[:10])
     table = _from_pajek(rows) if is_pajek else _from_rows(rows, grid)
     return attrs.evolve(table, from_file=True).disjoint()
@@ -74,15 +74,14 @@ def _from_pajek(rows: list[Row]) -> LabelTable:
 def _from_rows(rows: list[Row], grid: Grid) -> LabelTable:
     if grid.separator == " ":
         rows = _with_phrases(rows)
-    while len(rows) > 2 and len(rows[0]) == 1 and (" " in rows[0][0] or names_nodes(rows[1][0])):
-        if len(rows[-1]) == len(rows[-2]) == 1:
-            break
-        rows = rows[1:]
+    start = next((at for at, row in enumerate(rows[:10]) if len(row) > 1), 0)
+    if names_nodes(rows[start][0]) or all(" " in title[0] for title in rows[:start]):
+        rows = rows[start:]
     if re.search(MANY, rows[0][-1].lower()) and mostly([row[-1] for row in rows[1:]], "[;,| ]"):
         return from_sets(complexes.from_grid(grid, "table"))
     if _lists_groups(rows):
         groups = columns_of(rows) if is_by_column(rows) else [filter(None, row) for row in rows]
-        return from_sets(map(unguarded, group) for group in groups)
+        return from_sets(groups)
     width = max(len(rows[0]), Counter(map(len, rows[::-1])).most_common(1)[0][0])
     if longer := [row for row in rows if len(row) > max(width, 2)]:
         raise MultiscaleError(
@@ -90,7 +89,7 @@ def _from_rows(rows: list[Row], grid: Grid) -> LabelTable:
             f"holds the separator needs quotes. {OVERLAPS}"
         )
     width = max(map(len, rows))
-    columns = [[unguarded(row[at]) if at < len(row) else "" for row in rows] for at in range(width)]
+    columns = [[row[at] if at < len(row) else "" for row in rows] for at in range(width)]
     names = [""] * width
     comment = re.split(r'[\s,;|"]+', "".join(grid.comments[-1:]).strip('#% "'))
     if len(rows) > 1 and _has_header(columns):
@@ -100,7 +99,7 @@ def _from_rows(rows: list[Row], grid: Grid) -> LabelTable:
     elif len(comment) == width and names_nodes(comment[0]):
         names = comment
     table = from_columns(columns, names)
-    return attrs.evolve(table, columns=[*map(_with_gaps, table.columns)])
+    return attrs.evolve(table, columns=[*map(_cleaned, table.columns)])
 
 
 def _with_phrases(rows: list[Row]) -> list[Row]:
@@ -119,8 +118,9 @@ def _lists_groups(rows: list[Row]) -> bool:
         return False
     cells = [cell for row in rows for cell in row if cell]
     firsts = {row[0] for row in rows if row[0] and not is_number(row[0])}
-    recur = is_distinct([tuple(r) for r in rows]) and firsts & {x for r in rows for x in r[1:]}
-    return len({*cells}) == len(cells) or bool(recur)
+    recurs = any(cell in firsts and cell != row[0] for row in rows for cell in row[1:])
+    is_varied = 2 * len({tuple(row[1:2]) for row in rows}) > len(rows)  # unlike labels
+    return len({*cells}) == len(cells) or (recurs and is_varied)
 
 
 def _has_header(columns: list[Row]) -> bool:
@@ -133,20 +133,25 @@ def _has_header(columns: list[Row]) -> bool:
     if 2 < len({*scales}) == len(top) and not is_distinct(columns[0]):
         is_run = bool(unused) and sorted(scales) in (scales, scales[::-1])
         return is_run or scales == [*range(len(top))]
-    return any(
-        (names_labels(cell) or is_column_name(cell) or _are_whole(columns[at][1:]))
-        and (at > 0 or len(top) == 1 or names_labels(cell))
-        for at in unused
-        if not _are_whole([cell := top[at]])
-        and not (is_number(cell) and not _are_whole(columns[at][1:]))
-    )
+    # The first of several columns may hold the nodes, whose names can be anything.
+    return any(_heads(columns[at]) for at in unused if at or len(top) == 1 or names_labels(top[at]))
+
+
+def _heads(column: Row) -> bool:
+    top, *below = column
+    is_known = not is_number(top) and (names_labels(top) or is_column_name(top))
+    return not _are_whole([top]) and (is_known or _are_whole(below))
 
 
 def _are_whole(cells: Row) -> bool:
     return all(re.fullmatch(r"-?\d+(\.0)?", cell) or cell.lower() in MISSING for cell in {*cells})
 
 
-def _with_gaps(cells: Row) -> list[str | None]:
-    """Mark missing labels. "NA" is one among numbers, but may be a real label among words."""
+def _cleaned(cells: Row) -> list[str | None]:
+    """Unite the typings of a label, and mark missing ones. Among words, "NA" may be a real one."""
     gaps = MISSING if _are_whole(cells) else {"", "#n/a"}
-    return [None if cell.lower() in gaps else cell for cell in cells]
+    first: dict[str, str] = {}
+    # Short codes may differ by case alone.
+    keys = {x: x if x.isalpha() and len(x) < 4 else folded(x) for x in dict.fromkeys(cells)}
+    labels = {x: None if x.lower() in gaps else first.setdefault(keys[x], x) for x in keys}
+    return [labels[cell] for cell in cells]

@@ -61,7 +61,9 @@ class LabelTable:
 
     def rows_of(self, nodes: Sequence[Hashable], attributes: Attributes) -> Integers:
         """Return each node's row, or -1."""
-        if (names := self.disjoint().nodes) is not None and not are_positions(names, nodes):
+        if (names := self.disjoint().nodes) == nodes:
+            return np.arange(len(nodes))
+        if names is not None and not are_positions(names, nodes):
             for ours, theirs in (names, nodes), (names, attributes.get("id")), (self.index, nodes):
                 with suppress(MultiscaleError):
                     return find_rows(ours or (), theirs or ())
@@ -121,7 +123,7 @@ def from_columns(columns: list[list[Any]], names: list[str]) -> LabelTable:
 
 
 def groupings(table: LabelTable) -> LabelTable:
-    """Drop the columns that hold no groups: measurements, second names and an export's extras."""
+    """Drop the columns that hold no groups, such as measurements, second names and remarks."""
     extras = r"(^|_)confidence_\d+$|^flow$" + "|^component$" * ("level_1" in table.names)
     kept = [
         at
@@ -134,7 +136,8 @@ def groupings(table: LabelTable) -> LabelTable:
             "No two nodes have the same label. Give a row for each node with a word or a whole "
             "number as its group, or a row for each group with its members."
         )
-    return table.keep(kept)
+    varied = [at for at in kept if len({*table.columns[at]}) > 1 or _are_counts(table.columns[at])]
+    return table.keep(varied or kept)
 
 
 def names_nodes(name: str) -> bool:

@@ -64,10 +64,11 @@ def as_tables(source: Any, n: int, attributes: Attributes) -> list[LabelTable]:
         return [_one(source.values(), source)]
     if isinstance(source, np.ndarray) and source.ndim == 2 and source.shape[0] == n:
         source = source if source.shape[1] == n else source.T
-    items = list(source)
+    items = source.tolist() if isinstance(source, np.ndarray) and source.ndim == 1 else list(source)
     are_sources = n not in (0, len(items)) and all(isinstance(item, str) for item in items)
     are_sources = are_sources and (items[0] in attributes or "." in items[0])
-    if all(map(_is_name, items)) and not are_sources:
+    one_of_each_type = {type(item): item for item in items}.values()
+    if all(map(_is_name, one_of_each_type)) and not are_sources:
         return [_one(items)]
     return [table for item in items for table in as_tables(item, n, attributes)]
 
@@ -76,16 +77,16 @@ def as_sets(source: Any) -> dict[Hashable, Any] | None:
     """Return the groups by name or position, if the source lists their members."""
     if is_a(source, "pandas", "DataFrame"):
         source = source.get("members", {})
-    groups = dict(source.items() if hasattr(source, "items") else enumerate(source))
-    if all(isinstance(group, set | frozenset | Complex) for group in groups.values()):
-        return groups or None
-    if not all(map(_is_list, groups.values())):
+    is_keyed = hasattr(source, "items")
+    if not all(_is_list(group) for _, group in (source.items() if is_keyed else enumerate(source))):
         return None
+    groups = dict(source.items() if is_keyed else enumerate(source))
+    if is_keyed and all(isinstance(group, tuple) for group in groups.values()):
+        return groups if len({*groups.values()}) == len(groups) else None  # else they are labels
     sizes, n_names = [*map(len, groups.values())], sum(len({*g}) for g in groups.values())
     # Labels repeat within a level, and levels are equally long.
     are_levels = n_names < sum(sizes) and (len({*sizes}) == 1 or 2 * n_names <= sum(sizes))
-    are_labels = hasattr(source, "items") and all(type(g) is tuple for g in groups.values())
-    return None if (len({*groups.values()}) < len(groups) if are_labels else are_levels) else groups
+    return None if are_levels else groups
 
 
 def from_frame(frame: Any) -> LabelTable:
@@ -107,7 +108,8 @@ def _is_name(item: object) -> bool:
 
 def _is_list(item: Any) -> bool:
     is_keyed = hasattr(item, "items") or isinstance(item, str | bytes)
-    return isinstance(item, Collection) and not is_keyed and all(map(_is_name, item))
+    is_list = isinstance(item, Collection) and not is_keyed
+    return is_list and (isinstance(item, set | frozenset | Complex) or all(map(_is_name, item)))
 
 
 def _one(labels: Any, nodes: Any = None) -> LabelTable:
@@ -131,11 +133,9 @@ def options_of(reader: str) -> Iterator[None]:
     try:
         yield
     except MultiscaleError as error:
-        if not re.search(r"\(--|format=|`organism`", str(error)):
+        if not re.search(r"--sheet|--encoding|format=|`organism`", str(error)):
             raise
-        raise MultiscaleError(
-            f"{error} Give it to `{reader}`, and pass what that returns."
-        ) from None
+        raise MultiscaleError(f"{error} Give it to `{reader}`, and pass on the result.") from None
 
 
 def is_label(cell: Any) -> bool:

@@ -4,10 +4,22 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 
+from multiscale.io.grid import Grid
+from multiscale.io.output import unguarded
+
 Row = list[str]
-NUMBERED = r"(?i)^(complex|cluster|module|cpx)[-_ ]?\d+$"
 # What marks titles if the members lack it: a phrase, a colon, "complex7", a number or a word.
-TITLES = (r"\s", ":$", NUMBERED, r"^\d+$", "[a-z]{2}")
+TITLES = (r"\s", ":$", r"(?i:^(complex|cluster|module|cpx)[-_ ]?\d+$)", r"^[\d.]+$", "[a-z]{2}")
+
+
+def rows_of(grid: Grid) -> list[Row]:
+    """Return the rows as lists, with names as they were before `export` guarded them."""
+    cells = [unguarded(cell) if cell[:1] == "'" else cell for cell in grid.cells.to_pylist()]
+    places = zip(grid.starts.tolist(), grid.widths.tolist(), strict=True)
+    rows = [cells[start : start + width] for start, width in places]
+    if grid.separator == " " and "\xa0" in "".join(cells):
+        return [[word for cell in row for word in cell.split("\xa0")] for row in rows]
+    return rows
 
 
 def mostly(cells: Sequence[str], pattern: str) -> bool:
@@ -24,8 +36,10 @@ def are_titles(cells: Sequence[str], members: Sequence[str]) -> bool:
     counts = len(stems) == 1 < len(cells) and (len(cells) > 9 or re.search(r"\D0*[01]$", cells[0]))
     if counts and not mostly(members, rf"^{re.escape(min(stems))}\d*$"):
         return True
-    marks = TITLES if len(cells) > 1 else TITLES[:3]
-    return any(mostly(cells, mark) and not mostly(members, mark) for mark in marks)
+    if sum(" " in cell for cell in cells) > 1 and not any(" " in member for member in members):
+        return True
+    marks = [mark for mark in TITLES[: 5 if cells[1:] else 3] if not mostly(members, mark)]
+    return bool(marks) and mostly(cells, "|".join(marks))
 
 
 def columns_of(rows: list[Row]) -> list[Row]:
@@ -46,4 +60,5 @@ def is_by_column(rows: list[Row]) -> bool:
     columns = columns_of(rows)
     if any(len(column) < 2 or len({*column}) < 0.9 * len(column) for column in columns):
         return False
-    return not all(map(all, rows)) or are_titles(rows[0], [x for c in columns for x in c[1:]])
+    is_titled = are_titles(rows[0], [cell for column in columns for cell in column[1:]])
+    return not all(map(all, rows)) or (is_titled and not mostly(columns[-1], "[;,]"))

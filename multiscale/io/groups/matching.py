@@ -18,7 +18,7 @@ def folded(name: Hashable) -> str:
     if isinstance(name, tuple):  # as a two-mode network's ("user", 7)
         return ":".join(map(folded, name))
     text = " ".join(unicodedata.normalize("NFKC", str(name)).casefold().split())
-    return re.sub(r"^(\d+)\.0$", r"\1", text)
+    return re.sub(r"^(\d+)\.0$", r"\1", text).rstrip(".")
 
 
 def meanings(names: Collection[Hashable], nodes: Collection[Hashable]) -> dict[Hashable, Hashable]:
@@ -36,8 +36,9 @@ def meanings(names: Collection[Hashable], nodes: Collection[Hashable]) -> dict[H
 
 def find_rows(names: Sequence[Hashable], nodes: Sequence[Hashable]) -> Integers:
     """Return each node's position in `names`, or -1. Of two names for it, the closer counts."""
-    position = {name: row for row, name in enumerate(names)}
-    row_of = {node: position[name] for name, node in reversed(meanings(names, nodes).items())}
+    row_of = position = {name: row for row, name in enumerate(names)}
+    if position.keys() != {*nodes}:
+        row_of = {node: position[name] for name, node in reversed(meanings(names, nodes).items())}
     if len(row_of) < max(1, LEAST_SHARED * min(len(names), len(nodes))):
         unused = [names[row] for row in np.setdiff1d(range(len(names)), [*row_of.values()])[:3]]
         raise MultiscaleError(

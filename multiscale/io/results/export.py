@@ -11,7 +11,7 @@ import attrs
 
 from multiscale.errors import MultiscaleError
 from multiscale.io.files import PathLike
-from multiscale.io.groups.complexes import DECLARATION, from_grid
+from multiscale.io.groups.complexes import DECLARATION, ORIGIN, from_grid
 from multiscale.io.numbers import MISSING
 from multiscale.io.output import (
     TABLE_SUFFIXES,
@@ -96,10 +96,7 @@ def result_to_json(result: Result) -> dict[str, Any]:
 
 def complexes_to_json(found: Complexes) -> dict[str, Any]:
     """Return complexes and their origin as strict JSON data."""
-    origin = {
-        key: plain(getattr(found, key))
-        for key in ("method", "options", "seed", "fdr", "rewirings", "notes")
-    }
+    origin = {key: plain(getattr(found, key)) for key in (*ORIGIN, "notes")}
     return {"format_version": 1, **origin, "complexes": [plain(each.record()) for each in found]}
 
 
