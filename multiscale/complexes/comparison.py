@@ -9,7 +9,7 @@ import numpy as np
 
 from multiscale.complexes.collection import as_complexes
 from multiscale.complexes.decoys import rewired
-from multiscale.complexes.evaluation import Evaluation, score
+from multiscale.complexes.evaluation import Evaluation, run_evaluators
 from multiscale.complexes.finding import Rate, checked_fdr, find_complexes, finder_or_detector
 from multiscale.complexes.reference import Coverage, Reference
 from multiscale.engine.settings import checked_seed, worker_count
@@ -232,7 +232,7 @@ def compare_finders(
             FinderRow(
                 method=label,
                 found=found,
-                scores=score(found, known, evaluators),
+                scores=run_evaluators(found, known, evaluators),
                 n_rewired=n_rewired,
                 seconds=seconds,
             )

@@ -141,12 +141,12 @@ def evaluate(
     searched = given or predicted.network
     known = as_complexes(truth if reference is None else reference, searched)
     if searched is None:
-        return score(predicted, Reference.beside(known, nodes_of(predicted)), evaluators)
+        return run_evaluators(predicted, Reference.beside(known, nodes_of(predicted)), evaluators)
     cut = Reference.within(known, searched.nodes)
-    return score(cut.in_own_names(predicted), cut, evaluators)
+    return run_evaluators(cut.in_own_names(predicted), cut, evaluators)
 
 
-def score(
+def run_evaluators(
     predicted: Sequence[Complex], reference: Reference, evaluators: Iterable[Any] | None
 ) -> Evaluation:
     """Run the evaluators on complexes whose names agree with the reference's."""

@@ -10,7 +10,7 @@ import attrs
 import multiscale as ms
 
 if TYPE_CHECKING:
-    from multiscale.contracts import Prepared
+    from multiscale import Prepared
 
 
 @attrs.frozen
@@ -30,6 +30,7 @@ class ISIMB:
         start=0.9,
     )
     abilities: ClassVar[ms.Abilities] = ms.Abilities(weighted=True, releases_gil=True)
+    offers: ClassVar = ("memory", "operations")
 
     def prepare(self, network: ms.Network) -> Prepared:
         from multiscale_methods.detectors.isimb_clustering import Components

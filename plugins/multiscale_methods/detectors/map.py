@@ -9,7 +9,7 @@ import attrs
 import multiscale as ms
 
 if TYPE_CHECKING:
-    from multiscale.contracts import Prepared
+    from multiscale import Prepared
 
 # The bytes that preparing a dense walk takes for each pair of nodes.
 WALK_BYTES, DIRECTED_WALK_BYTES = 42, 205
@@ -26,6 +26,7 @@ class Map:
         "032309."
     )
     axis: ClassVar[ms.Axis] = ms.Axis.growing("t", bounds=(1e-9, 1e12))
+    offers: ClassVar = ("memory",)
 
     form: Literal["linearized", "exact"] = ms.option(
         default="linearized",

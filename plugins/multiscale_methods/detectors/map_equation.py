@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from numpy.random import Generator
     from numpy.typing import ArrayLike
 
-    from multiscale.contracts import Floats, Labels
+    from multiscale import Floats, Labels
 
 # Infomap's chance that a directed walker jumps, and enough steps for its flow to settle.
 TELEPORTATION, FLOW_STEPS = 0.15, 200
@@ -26,6 +26,8 @@ NEGLIGIBLE = 1e-7
 
 class Linearized(ms.Scored):
     """The flow along every link grows in proportion to time, as in Infomap's `markov_time`."""
+
+    offers = ("improve",)
 
     def __init__(self, network: ms.Network) -> None:
         weights = network.adjacency / network.adjacency.data.max()

@@ -17,7 +17,7 @@ from multiscale_methods.detectors.stability_modes import FADED
 from multiscale_methods.detectors.stability_walks import FOLLOW, sum_rows, teleporting_steps
 
 if TYPE_CHECKING:
-    from multiscale.contracts import Floats, Labels
+    from multiscale import Floats, Labels
 
 # After this many steps it has certainly faded.
 STEPS = int(np.log(FADED) / np.log(FOLLOW)) + 1

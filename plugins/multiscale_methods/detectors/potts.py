@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from numpy.random import Generator
     from numpy.typing import ArrayLike
 
-    from multiscale.contracts import Floats, Labels
+    from multiscale import Floats, Labels
     from multiscale.optimize import Objective
 
 Optimizer = Literal["native", "leidenalg"]

@@ -10,7 +10,7 @@ import multiscale as ms
 from multiscale_methods.detectors.potts import OPTIMIZER_HELP, Optimizer
 
 if TYPE_CHECKING:
-    from multiscale.contracts import Prepared
+    from multiscale import Prepared
 
 Form = Literal["normalized", "combinatorial", "linearized", "directed"]
 
@@ -25,6 +25,7 @@ class Stability:
         "scales. PNAS 107, 12755–12760."
     )
     axis: ClassVar[ms.Axis] = ms.Axis.growing("t")
+    offers: ClassVar = ("memory",)
 
     form: Form = ms.option(default="normalized", help="The random walk.")
     optimizer: Optimizer = ms.option(default="native", help=OPTIMIZER_HELP)

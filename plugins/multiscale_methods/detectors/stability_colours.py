@@ -15,7 +15,7 @@ import scipy.sparse as sp
 from multiscale.optimize import kernel
 
 if TYPE_CHECKING:
-    from multiscale.contracts import Floats, Labels
+    from multiscale import Floats, Labels
     from multiscale_methods.detectors.stability_walks import Walk
 
 

@@ -13,7 +13,7 @@ from scipy.linalg import eigh
 from multiscale_methods.detectors.stability_series import LANES, Laplacian, centre, series
 
 if TYPE_CHECKING:
-    from multiscale.contracts import Floats
+    from multiscale import Floats
 
 # A walk has forgotten its start once this share of its slowest mode is left.
 FADED = 1e-8

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from numpy.random import Generator
     from numpy.typing import ArrayLike
 
-    from multiscale.contracts import Floats, Labels
+    from multiscale import Floats, Labels
     from multiscale_methods.detectors.potts import Optimizer
     from multiscale_methods.detectors.stability_walks import Walk
 
@@ -55,6 +55,8 @@ class Continuous(ms.Scored):
     Its covariance is dense, and is never formed. Modularity cuts the communities into small groups,
     and Leiden rearranges those by their covariance. Rounds of moving single nodes follow.
     """
+
+    offers = ("improve",)
 
     def __init__(self, walk: Walk, optimizer: Optimizer) -> None:
         self._walk, self._optimizer = walk, optimizer

@@ -16,7 +16,7 @@ from numba.extending import intrinsic
 from multiscale.optimize import kernel
 
 if TYPE_CHECKING:
-    from multiscale.contracts import Floats, Labels
+    from multiscale import Floats, Labels
 
 LANES = 16
 # Products are summed in float32 over this many entries, and in float64 beyond.

@@ -15,7 +15,7 @@ from multiscale_methods.detectors.stability_walks import Walk, sum_rows
 if TYPE_CHECKING:
     from numpy.random import Generator
 
-    from multiscale.contracts import Floats, Labels
+    from multiscale import Floats, Labels
     from multiscale_methods.detectors.potts import Optimizer
 
 # Pulls are float32. A move must gain more than their rounding, and visits are limited all the same.

@@ -26,7 +26,7 @@ from multiscale_methods.detectors.stability_series import LANES
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from multiscale.contracts import Floats, Labels
+    from multiscale import Floats, Labels
 
 # The directed walk follows an arc with this chance, and otherwise jumps to any node.
 FOLLOW = 0.8

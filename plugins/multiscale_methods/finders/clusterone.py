@@ -29,6 +29,7 @@ class ClusterONE:
         "protein interaction networks. Nature Methods 9, 471–472."
     )
     abilities: ClassVar[ms.Abilities] = ms.Abilities(weighted=True)
+    offers: ClassVar = ("notes",)
 
     min_size: int = min_size_option(3)
     min_density: float | None = ms.option(

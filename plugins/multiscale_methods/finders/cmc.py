@@ -28,6 +28,7 @@ class CMC:
         "Liu G, Wong L, Chua HN (2009). Complex discovery from weighted PPI networks. "
         "Bioinformatics 25, 1891–1897."
     )
+    offers: ClassVar = ("notes",)
 
     min_size: int = min_size_option(4)
     overlap_threshold: float = ms.option(
