@@ -86,8 +86,9 @@ def write_text(text: str, path: PathLike) -> None:
 
 def write_table(frame: "pd.DataFrame", path: PathLike) -> None:
     """Write a table as xlsx or CSV by its suffix, or else as TSV. A named index comes first."""
-    frame = frame if frame.index.name is None else frame.reset_index()
     rows = [[*frame], *frame.astype(object).where(frame.notna(), None).to_numpy().tolist()]
+    if frame.index.name is not None:  # reset_index would turn 1 beside 2.5 into 1.0
+        rows = [[x, *row] for x, row in zip([frame.index.name, *frame.index], rows, strict=True)]
     if (suffix := Path(path).suffix.lower()) == ".xlsx":
         _write_workbook(rows, path)
     else:

@@ -208,3 +208,9 @@ def test_outputs_never_replace_inputs_or_each_other(tmp_path):
     for path, cause in ((tmp_path, "is a folder"), (tmp_path / "no" / "x", "does not exist")):
         with pytest.raises(ms.MultiscaleError, match=cause):
             check_outputs([path])
+
+
+@pytest.mark.parametrize("nodes", [(1, 2.5, 3), ((0, 1), (0, 2), (1, 1)), (2**60 + 1, 0.5, 7)])
+def test_a_table_writes_each_name_as_it_is(tmp_path, nodes):
+    result_for(nodes).export(tmp_path / "a.csv")
+    assert ms.read_labels(tmp_path / "a.csv").nodes == tuple(map(str, nodes))

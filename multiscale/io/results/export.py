@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 import attrs
+import numpy as np
 
 from multiscale.errors import MultiscaleError
 from multiscale.io.files import PathLike
@@ -37,9 +38,8 @@ def export_result(result: Result, path: PathLike) -> None:
     """Write the levels in the format that the path's suffix names."""
     suffix, network = output_suffix(path, SUFFIXES), result.sweep.network_or_nodes
     if suffix in TABLE_SUFFIXES:
-        frame = result.to_frame().reset_index(drop=True)
-        columns = {"node": network.names, **_modes(network), **frame}
-        write_table(type(frame)(columns), path)
+        frame = result.to_frame().set_axis(np.fromiter(network.names, object))
+        write_table(frame.assign(**_modes(network)).rename_axis("node"), path)
     elif suffix == ".json":
         write_text(json.dumps(result_to_json(result), ensure_ascii=False) + "\n", path)
     elif suffix == ".gmt":
