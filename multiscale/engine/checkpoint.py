@@ -64,7 +64,10 @@ def open_checkpoint(
         if Path(path).is_file() and 0 < Path(path).stat().st_size < SMALLEST_DATABASE:
             raise sqlite3.DatabaseError("file is not a database")
         with closing(sqlite3.connect(path)) as database:
-            saved = _claim(database, identity)
+            try:
+                saved = _claim(database, identity)
+            except (TypeError, ValueError) as error:
+                raise sqlite3.DatabaseError("it is damaged") from error
             if differing := [key for key in identity if saved.get(key) != identity[key]]:
                 raise MultiscaleError(
                     f"The checkpoint {path} is of another sweep: it differs in "
@@ -88,10 +91,7 @@ def _claim(database: sqlite3.Connection, identity: Mapping[str, Any]) -> dict[st
             database.execute("INSERT INTO sweep VALUES (?)", [json.dumps(identity)])
     if database.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
         raise sqlite3.DatabaseError("it belongs to another program")
-    try:
-        return dict(json.loads(database.execute("SELECT identity FROM sweep").fetchone()[0]))
-    except (TypeError, ValueError) as error:
-        raise sqlite3.DatabaseError("it is damaged") from error
+    return dict(json.loads(database.execute("SELECT identity FROM sweep").fetchone()[0]))
 
 
 def _digest(network: Network) -> str:

@@ -11,6 +11,7 @@ import numpy as np
 
 from multiscale.contracts import Detector
 from multiscale.engine import scale_range, workers
+from multiscale.engine.answers import cost
 from multiscale.engine.checkpoint import Checkpoint, open_checkpoint
 from multiscale.engine.fitting import fit_network, linked_part
 from multiscale.engine.memory import workers_that_fit
@@ -149,7 +150,8 @@ class Run:
 
     def _pool(self, stack: ExitStack, count: int) -> workers.Workers[Solver]:
         if self.settings.executor is not None:
-            return stack.enter_context(workers.remote(self.solver, self.settings.executor))
+            memory = cost(self.solver.detector, "memory", self.solver.network)
+            return stack.enter_context(workers.remote(self.solver, self.settings.executor, memory))
         shares = self.solver.detector.abilities.releases_gil
         return stack.enter_context(workers.threads(self.solver, count if shares else 1))
 

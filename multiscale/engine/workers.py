@@ -1,10 +1,10 @@
 """Where work runs: on threads, in processes or on a Dask cluster, behind one interface."""
 
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from functools import cache, partial
+from importlib.util import find_spec
 from typing import Any, Generic, TypeVar
 
 import attrs
@@ -15,7 +15,6 @@ from multiscale.errors import MultiscaleError
 Shared = TypeVar("Shared")
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
-THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 # Python sleeps through a Ctrl-C that comes just as a wait begins, so no wait is longer than this.
 LONGEST_WAIT_SECONDS = 0.1
 
@@ -43,6 +42,7 @@ class Workers(Generic[Shared]):
 
     submit: Callable[[Callable[..., Any], Any], Any]
     completed: Callable[[Any], Iterator[Any]] = _as_completed
+    cancel: Callable[[Any], object] = lambda future: future.cancel()
 
     def alone(self, task: Callable[[Shared, Item], Answer], item: Item) -> Answer:
         """Return the answer to a task that nothing runs beside, so BLAS may use every core."""
@@ -69,7 +69,7 @@ class Workers(Generic[Shared]):
                 yield pending.pop(future), future.result()
         finally:
             for future in pending:
-                future.cancel()
+                self.cancel(future)
 
 
 def _on_one_blas_thread(
@@ -107,64 +107,26 @@ def threads(shared: Shared, count: int) -> Iterator[Workers[Shared]]:
 @contextmanager
 def processes(shared: Shared, count: int) -> Iterator[Workers[Shared]]:
     """Yield workers in fresh processes, which need no ``__main__`` guard."""
-    import loky
+    from multiscale.engine import children
 
-    environment = dict.fromkeys(THREAD_VARIABLES, "1")
-    pool = loky.ProcessPoolExecutor(count, initializer=_adopt, initargs=(shared,), env=environment)
-    try:
-        yield Workers(lambda task, item: pool.submit(_run_adopted, task, item))
-    except loky.BrokenProcessPool as error:
-        raise MultiscaleError(
-            "A worker process died, perhaps for lack of memory. Try again with one worker."
-        ) from error
-    finally:
-        pool.shutdown(wait=True, kill_workers=True)
+    with children.started(shared, count) as submit:
+        # Ending the processes drops their tasks, and loky trips over any that were cancelled.
+        yield Workers(submit, cancel=lambda future: None)
 
 
 @contextmanager
-def remote(shared: Shared, executor: Any) -> Iterator[Workers[Shared]]:
-    """Yield the workers of a Dask client, or of the Dask scheduler at an address."""
-    try:
-        import distributed
-    except ImportError as error:
+def remote(
+    shared: Shared, executor: object, memory: tuple[float, float] | None = None
+) -> Iterator[Workers[Shared]]:
+    """Yield the workers of a Dask client, or of the Dask scheduler at an address.
+
+    `memory` is the bytes that a worker needs for the shared object, and for each task in progress.
+    """
+    if find_spec("distributed") is None:
         raise MultiscaleError(
             "Running on Dask needs the package `distributed`: install the extra 'dask'."
-        ) from error
-    if isinstance(executor, str):
-        try:
-            client = distributed.Client(executor, timeout="10s", set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise MultiscaleError(f"No Dask scheduler answers at {executor}: {error}") from error
-        with client, remote(shared, client) as workers:
-            yield workers
-        return
-    if not isinstance(executor, distributed.Client):
-        raise MultiscaleError(f"`executor` takes a Dask client or address, not {executor!r}.")
-    # As a task's result the object reaches each worker once and, unlike scattered data,
-    # outlives the workers that hold it.
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Sending large graph")
-        handle = executor.submit(_identity, shared, pure=False)
-    yield Workers(
-        lambda task, item: executor.submit(task, handle, item, pure=False),
-        lambda futures: iter(distributed.as_completed(futures, loop=executor.loop)),
-    )
+        )
+    from multiscale.engine.cluster import connected
 
-
-_adopted: list[Any] = []
-
-
-def _adopt(shared: object) -> None:
-    import signal
-
-    # Ctrl-C is the parent's to handle; it ends these processes.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    _adopted.append(shared)
-
-
-def _run_adopted(task: Callable[[Shared, Item], Answer], item: Item) -> Answer:
-    return task(_adopted[0], item)
-
-
-def _identity(shared: Shared) -> Shared:
-    return shared
+    with connected(executor, shared, memory or (0, 0)) as cluster:
+        yield Workers(cluster.submit, cluster.completed)

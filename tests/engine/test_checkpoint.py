@@ -7,6 +7,7 @@ import networkx as nx
 import pytest
 
 import multiscale as ms
+from multiscale.engine.checkpoint import open_checkpoint
 from multiscale.engine.solver import Solver
 
 KILLED_MIDWAY = """
@@ -73,3 +74,36 @@ def test_other_files_are_never_written_to(tmp_path):
         assert path.read_bytes() == before
     with pytest.raises(ms.MultiscaleError, match="cannot serve as a checkpoint"):
         ms.sweep(nx.path_graph(5), checkpoint=tmp_path / "missing" / "sweep")
+
+
+def test_no_flipped_byte_changes_what_is_loaded_or_raises_another_error(tmp_path):
+    path, network = tmp_path / "sweep.checkpoint", ms.as_network(nx.path_graph(5))
+    with open_checkpoint(path, network, {"seed": 0}) as checkpoint:
+        for key in range(3):
+            checkpoint.save(key, {"labels": [key, 7], "absent": None})
+    sound, endings = path.read_bytes(), set()
+    in_use = [place for place, byte in enumerate(sound) if byte or place % 4096 < 128]
+    for place in in_use[::3]:
+        path.write_bytes(
+            sound[:place] + bytes([sound[place] ^ 1 << place % 8]) + sound[place + 1 :]
+        )
+        try:
+            with open_checkpoint(path, network, {"seed": 0}) as checkpoint:
+                loaded = checkpoint.load()
+        except ms.MultiscaleError:
+            endings.add("refused")
+            continue
+        endings.add(len(loaded))
+        for key, arrays in loaded.items():
+            assert {name: array.tolist() for name, array in arrays.items()} == {"labels": [key, 7]}
+    assert endings >= {"refused", 2, 3}
+
+
+def test_a_damaged_outcome_is_done_again(tmp_path, caplog):
+    path, graph = tmp_path / "sweep.checkpoint", nx.karate_club_graph()
+    unbroken = ms.sweep(graph, checkpoint=path)
+    damaged = bytearray(path.read_bytes())
+    damaged[damaged.rindex(b"NUMPY") + 130] ^= 1
+    path.write_bytes(damaged)
+    assert ms.sweep(graph, checkpoint=path) == unbroken
+    assert "damaged" in caplog.text
