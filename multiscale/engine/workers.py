@@ -58,7 +58,9 @@ class Workers(Generic[Shared]):
         self, task: Callable[[Shared, Item], Answer], items: Sequence[Item]
     ) -> Iterator[tuple[Item, Answer]]:
         """Yield each item with its answer, as they finish. Each task gets one BLAS thread."""
-        return self._each(partial(_on_one_blas_thread, task), items)
+        # Holding the limit here too saves lifting it between tasks.
+        with one_blas_thread():
+            yield from self._each(partial(_on_one_blas_thread, task), items)
 
     def _each(
         self, task: Callable[[Shared, Item], Answer], items: Sequence[Item]
