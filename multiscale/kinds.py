@@ -18,7 +18,7 @@ DECLARED_KINDS = KINDS[:3]
 # Options may be given beside the engine's own keywords, so they cannot share a name with one.
 RESERVED = frozenset({
     "graph", "method", "scales", "n_scales", "tries", "seed", "workers", "weight", "directed",
-    "executor", "checkpoint", "progress", "rule", "metric", "truth", "fdr",
+    "two_mode", "executor", "checkpoint", "progress", "rule", "metric", "truth", "fdr",
 })  # fmt: skip
 
 

@@ -12,8 +12,8 @@ from multiscale.model.values import plain
 
 T = TypeVar("T")
 READING_OPTIONS = (
-    "format", "source", "target", "min_weight", "header", "repeats", "two_mode", "sheet",
-    "encoding",
+    "format", "source", "target", "min_weight", "header", "repeats", "sheet", "encoding",
+    "interactions", "neighbors_key",
 )  # fmt: skip
 
 

@@ -65,6 +65,30 @@ class Reading:
         bool | None,
         Option("--header/--no-header", help="Whether the first row names the columns."),
     ] = None
+    two_mode: Annotated[
+        bool | None,
+        Option(
+            "--two-mode/--one-mode",
+            help="Whether sources and targets, or rows and columns, are two kinds of node.",
+        ),
+    ] = None
+    repeats: Annotated[
+        str | None,
+        Option(metavar="RULE", help="What repeated edges weigh: sum, max, mean, or 1 with once."),
+    ] = None
+    interactions: Annotated[
+        str | None,
+        Option(metavar="KIND", help="BioGRID's rows to keep: physical (default), genetic or all."),
+    ] = None
+    neighbors_key: Annotated[
+        str | None, Option(metavar="KEY", help="An AnnData's neighbour graph, as in Scanpy.")
+    ] = None
+    sheet: Annotated[
+        str | None, Option(metavar="NAME", help="The workbook's sheet, by name or number from 1.")
+    ] = None
+    encoding: Annotated[
+        str | None, Option(metavar="NAME", help="The text's encoding, such as cp932.")
+    ] = None
 
     def read(self, path: str) -> "ms.Network":
         """Return the network in a file."""

@@ -151,13 +151,14 @@ def compare(
     truth: Any = None,
     weight: str | None = "auto",
     directed: bool | None = None,
+    two_mode: bool | None = None,
     **settings: Any,
 ) -> Comparison:
     """Run several detectors on one network, and set their levels side by side.
 
     Parameters
     ----------
-    graph, weight, directed
+    graph, weight, directed, two_mode
         As in `sweep`.
     methods
         Detectors, by name or from `method`. One that cannot take the network is reported, and the
@@ -187,7 +188,7 @@ def compare(
     if isinstance(settings.get("scales"), Iterator):
         settings["scales"] = list(settings["scales"])
     local = settings.get("executor") is None
-    network = as_network(graph, weight=weight, directed=directed)
+    network = as_network(graph, weight=weight, directed=directed, two_mode=two_mode)
     known = None if truth is None else align_truth(truth, network.nodes, network.attributes)
     refusals = {
         label: why for label, each in detectors.items() if (why := _refusal(each, network, local))

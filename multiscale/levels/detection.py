@@ -70,6 +70,7 @@ def sweep(
     workers: int | None = None,
     weight: str | None = "auto",
     directed: bool | None = None,
+    two_mode: bool | None = None,
     executor: Any = None,
     checkpoint: str | os.PathLike[str] | None = None,
     progress: bool | None = None,
@@ -97,6 +98,8 @@ def sweep(
         The edge attribute or column that holds the weights. None ignores weights.
     directed
         Whether edges have a direction. By default they have one only if the input says so.
+    two_mode
+        Whether sources and targets, or rows and columns, are two kinds of node.
     executor
         A Dask client, or the address of a Dask scheduler, to run on.
     checkpoint
@@ -123,7 +126,7 @@ def sweep(
         checkpoint=checkpoint,
         progress=progress,
     )
-    network = as_network(graph, weight=weight, directed=directed)
+    network = as_network(graph, weight=weight, directed=directed, two_mode=two_mode)
     return run_sweep(detector, network, settings)
 
 

@@ -81,12 +81,12 @@ class Network:
         names = _distinct(nodes)
         tails, heads = np.asarray(sources, np.int64), np.asarray(targets, np.int64)
         values = np.ones(len(tails)) if weights is None else np.asarray(weights, np.float64)
-        _require_finite(names, tails, heads, values)
         loops = tails == heads
         # A weight of 0 counts in a mean.
         zeros = ~loops & (values == 0) & (repeats != "mean")
         if (dropped := loops | zeros).any():
             tails, heads, values = tails[~dropped], heads[~dropped], values[~dropped]
+        _require_finite(names, tails, heads, values)
         half, n_merged, notes = merge_repeats(len(names), tails, heads, values, directed, repeats)
         if not np.isfinite(half.data).all():
             raise MultiscaleError("Repeated edges add up to infinity. Scale the weights down.")
@@ -153,6 +153,10 @@ class Network:
             raise MultiscaleError(f"There are {len(names)} names for {matrix.shape[0]} nodes.")
         rows = sp.csr_array(matrix, dtype=np.float64, copy=True)
         rows.sum_duplicates()
+        entries = rows.tocoo()
+        # A diagonal may hold anything: NaN, or the infinite z of a correlation of 1.
+        rows.data[(entries.row == entries.col) & ~np.isfinite(entries.data)] = 0
+        rows.eliminate_zeros()
         entries = rows.tocoo()
         _require_finite(names, entries.row, entries.col, entries.data)
         symmetric = _is_symmetric(rows)

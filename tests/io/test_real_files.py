@@ -15,7 +15,7 @@ COUNTS = {
     "formats/example_string_interactions1.tsv": (24, 48),
     "formats/example_string_interactions_short1.tsv": (24, 48),
     "formats/string_protein_links_detailed.tsv": (19, 18),
-    "formats/biogrid_test.tab3.txt": (99, 50),
+    "formats/biogrid_test.tab3.txt": (48, 24),
     "formats/10075675.mitab.txt": (3, 2),
     "formats/galFiltered.sif": (330, 358),
     "formats/karate.gml": (34, 78),

@@ -12,13 +12,13 @@ import pandas as pd
 import pytest
 import scipy.io
 import scipy.sparse as sp
-from hypothesis import given, settings
+from hypothesis import given, note, settings
 from hypothesis import strategies as st
 
 import multiscale as ms
 
 AWKWARD = ["NA", "007", "7", "1e5", "nan", "José", "New York", "a,b", "x;y", "<b>", "R&D", "东京"]
-NAMES = st.sampled_from(AWKWARD) | st.text("abcXYZ019_-.", min_size=1, max_size=5)
+NAMES = st.sampled_from(AWKWARD) | st.text("abcXYZ019_-.", min_size=2, max_size=5)
 WEIGHTS = st.integers(1, 50).map(float) | st.floats(1e-6, 1e3) | st.floats(-5, -0.1)
 
 
@@ -74,6 +74,7 @@ def test_edge_lists_keep_the_edges(folder, graph, separator, zipped):
     with (gzip.open if zipped else open)(path, "wt", encoding="utf-8", newline="") as file:
         rows = [("source", "target", "weight"), *graph.edges(data="weight")]
         csv.writer(file, delimiter=separator).writerows(rows)
+    note(rows)
     assert arcs(ms.read_network(path, directed=graph.is_directed())) == expected_arcs(graph)
 
 

@@ -9,14 +9,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from multiscale.errors import MultiscaleError, unknown
+from multiscale.io.names import renumber
 from multiscale.io.networks.vocabulary import best_weight
-from multiscale.model.arrays import Floats
-from multiscale.model.network import Network
+from multiscale.model.arrays import Floats, Integers
+from multiscale.model.network import MODE_NAMES, Network, nodes_of_modes
 
 AUTO = "auto"
 FREE_NODES = 1_000_000
 Column: TypeAlias = str | int
-Record: TypeAlias = Mapping[Any, Any]
+Columns: TypeAlias = dict[str, Any]  # each attribute's values, None where there is none
 
 
 @attrs.frozen(kw_only=True)
@@ -28,143 +29,137 @@ class Choices:
     weight: Column | None = AUTO
     directed: bool | None = None
     header: bool | None = None
+    two_mode: bool | None = None
+    repeats: str | None = None
+    interactions: str | None = None
+    neighbors_key: str | None = None
 
-    def refuse_named_weight(self, kind: str) -> None:
-        """Refuse the name of a weight for an input that has at most one, unnamed."""
-        if self.weight not in (AUTO, None, "weight"):
-            raise MultiscaleError(
-                f"{kind} has no weight called {self.weight!r}. Leave out weight (--weight)."
-            )
+    def refuse(self, *options: str) -> None:
+        """Refuse the options for tables, and these too: the input has nothing that they name."""
+        for option in ("source", "target", "interactions", "neighbors_key", *options):
+            if (value := getattr(self, option)) not in (None, AUTO, "weight"):
+                raise MultiscaleError(f"{option}={value!r} does not apply to it. Leave it out.")
 
-
-@attrs.frozen
-class Edges:
-    """Edges by column. A tuple for each would keep Python's garbage collector busy for seconds."""
-
-    tails: Sequence[Hashable]
-    heads: Sequence[Hashable]
-    records: Sequence[Record]
+    def preset(self, **defaults: Any) -> "Choices":
+        """Fill in what a format says and the user did not."""
+        return attrs.evolve(self, **{k: v for k, v in defaults.items() if getattr(self, k) is None})
 
 
 def assemble(
     nodes: Sequence[Hashable],
-    tails: ArrayLike,
-    heads: ArrayLike,
+    ends: Sequence[Integers],
     weights: Floats | None,
     choices: Choices,
     *,
     arcs: ArrayLike = False,
-    notes: Iterable[str] = (),
+    mode_names: tuple[str, str] = MODE_NAMES,
 ) -> Network:
     """Build the network. `arcs` tells whether the input directs its edges, or which of them."""
     if not len(nodes):
         raise MultiscaleError("There are no nodes. Give at least one node or edge.")
-    one_way = np.asarray(arcs, bool)
+    (tails, heads), one_way = ends, np.asarray(arcs, bool)
+    weights = np.ones(len(tails)) if weights is None or choices.weight is None else weights
     directed = bool(one_way.any()) if choices.directed is None else choices.directed
-    if choices.weight is None:
-        weights = None
+    rule: Any = {"directed": directed, "repeats": choices.repeats}
+    if choices.two_mode:  # sources are one mode, with the nodes in no edge, and targets the other
+        leaders = np.append(tails, np.setdiff1d(np.arange(len(nodes)), ends))
+        (first, rows), (second, columns) = renumber(leaders), renumber(heads)
+        ones, others = ([nodes[i] for i in at.tolist()] for at in (leaders[first], heads[second]))
+        edges = rows[: len(tails)], columns, weights
+        return Network.from_two_modes(ones, others, *edges, mode_names=mode_names, **rule)
     if directed and one_way.any() and not one_way.all():
-        tails, heads = np.asarray(tails), np.asarray(heads)
         back = ~one_way & (tails != heads)
         tails, heads = np.append(tails, heads[back]), np.append(heads, tails[back])
-        weights = None if weights is None else np.append(weights, weights[back])
-    network = Network.from_edges(nodes, tails, heads, weights, directed=directed)
-    return noted(network, notes)
+        weights = np.append(weights, weights[back])
+    return Network.from_edges(nodes, tails, heads, weights, **rule)
 
 
-def assemble_matrix(matrix: Any, nodes: Iterable[Hashable] | None, choices: Choices) -> Network:
-    """Build the network of an adjacency matrix."""
-    choices.refuse_named_weight("A matrix")
-    network = Network.from_matrix(matrix, nodes, directed=choices.directed)
-    if not network.n_nodes:
-        raise MultiscaleError("The matrix is empty. Give at least one node.")
-    return network.unweighted() if choices.weight is None else network
-
-
-def assemble_records(
-    nodes: Mapping[Hashable, Record],
-    edges: Edges,
+def assemble_graph(
+    ids: Sequence[Any],
+    nodes: Columns,
+    ends: Sequence[Integers],
+    edges: Columns,
     choices: Choices,
-    *,
     arcs: ArrayLike = False,
     named_by: str | None = None,
 ) -> Network:
-    """Build the network of a format in which nodes and edges carry attributes.
-
-    Nodes take their names from the attribute `named_by` if it tells them all apart.
-    """
-    position = {node: index for index, node in enumerate(nodes)}
-    try:
-        tails, heads = ([position[end] for end in ends] for ends in (edges.tails, edges.heads))
-    except KeyError as error:
-        raise MultiscaleError(
-            f"An edge ends at {error.args[0]!r}, which is not among the nodes. Add that node."
-        ) from None
-    keys = dict.fromkeys(chain.from_iterable(nodes.values()))
-    attributes = {str(key): [record.get(key) for record in nodes.values()] for key in keys}
-    names, notes = list(nodes), []
-    if named_by in attributes:
-        labels = attributes[named_by]
-        if all(isinstance(label, str | int) for label in labels) and len({*labels}) == len(names):
-            names, attributes = attributes.pop(named_by), {"id": names} | attributes
+    """Build a graph with attributes. `named_by` names the nodes if it tells them all apart."""
+    modes, notes = find_modes(len(ids), nodes, ends, choices.two_mode), []
+    if named_by in nodes:
+        labels = nodes[named_by]
+        usable = all(isinstance(label, Hashable) and label is not None for label in labels)
+        if usable and modes is not None:
+            labels = nodes_of_modes(labels, modes)
+        if usable and len({*labels}) == len(ids):
+            ids, nodes = labels, {"id": ids} | {k: v for k, v in nodes.items() if k != named_by}
         else:
             notes.append(f"nodes named by id, since {named_by!r} does not tell them apart")
-    key = _weight_key(edges.records, choices.weight)
-    weights = None if key is None else _weights(edges, key)
-    if key not in (None, "weight"):
-        notes.append(f"weights from {key!r}")
-    network = assemble(names, tails, heads, weights, choices, arcs=arcs, notes=notes)
-    return attrs.evolve(network, attributes=attributes)
+    weights, told = edge_weights(edges, choices)
+    network = assemble(ids, ends, weights, attrs.evolve(choices, two_mode=False), arcs=arcs)
+    network = attrs.evolve(noted(network, notes + told), attributes=nodes)
+    return network if modes is None else network.with_modes(modes)
 
 
-def by_id(nodes: Iterable[tuple[Hashable, Record]]) -> dict[Hashable, Record]:
-    """Return the nodes' attributes by id, which must not repeat."""
-    records: dict[Hashable, Record] = {}
-    for node, record in nodes:
-        if node in records:
-            raise MultiscaleError(f"Two nodes have the id {node!r}. Give each its own.")
-        records[node] = record
-    return records
+def edge_weights(edges: Columns, choices: Choices) -> tuple[Floats | None, list[str]]:
+    """Return the weights, 1 where an edge has none, and what the summary should say of them."""
+    choices.refuse()
+    key = choices.weight
+    if key == AUTO:
+        key = None if (best := best_weight(list(edges))) is None else list(edges)[best]
+    if key is None or (key == "weight" and not edges):  # networkx's default, on a plain graph
+        return None, []
+    if key not in edges:
+        raise unknown("edge attribute", key, edges)
+    try:
+        weights = np.array([1 if weight is None else weight for weight in edges[key]], float)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise MultiscaleError(f"An edge's {key} is not a number: {error}.") from None
+    return weights, [f"weights from {key!r}"] * (key != "weight")
 
 
-def check_declared(n_nodes: int, n_bytes: int) -> None:
-    """Refuse a file that declares far more nodes than it can describe."""
-    if not 0 <= n_nodes <= max(FREE_NODES, n_bytes):
-        raise MultiscaleError(
-            f"It declares {n_nodes:,} nodes in {n_bytes:,} bytes; the limit is {FREE_NODES:,} "
-            "nodes or one for each byte. Correct the declared size."
-        )
+def positions(ids: Sequence[Any], *ends: Iterable[Any]) -> list[Integers]:
+    """Return the ends of edges, given by their ids, as positions."""
+    position = {node: index for index, node in enumerate(ids)}
+    if len(position) < len(ids):
+        twice = next(node for index, node in enumerate(ids) if position[node] != index)
+        raise MultiscaleError(f"Two nodes have the id {twice!r}. Give each its own.")
+    try:
+        return [np.fromiter(map(position.__getitem__, column), int) for column in ends]
+    except KeyError as error:
+        raise MultiscaleError(f"An edge ends at {error}, which is not among the nodes.") from None
+
+
+def to_columns(records: Sequence[Mapping[Any, Any]]) -> Columns:
+    keys = dict.fromkeys(chain.from_iterable(records))
+    return {str(key): [record.get(key) for record in records] for key in keys}
 
 
 def noted(network: Network, notes: Iterable[str]) -> Network:
-    """Return the network with more notes, ahead of its own."""
     return attrs.evolve(network, notes=(*notes, *network.notes))
 
 
-def _weight_key(records: Sequence[Record], weight: Column | None) -> Any:
-    if weight is None or not records:
-        return None
-    keys = list(dict.fromkeys(chain.from_iterable(records)))
-    if weight == AUTO:
-        best = best_weight([str(key) for key in keys])
-        return None if best is None else keys[best]
-    if weight in keys:
-        return weight
-    if weight == "weight" and not keys:  # networkx's default, harmless on a plain graph
-        return None
-    raise unknown("edge attribute", weight, map(str, keys))
-
-
-def _weights(edges: Edges, key: Hashable) -> Floats:
-    """Return each edge's weight, 1 where it has none."""
-    weights: list[float] = []
-    try:
-        for record in edges.records:
-            weights.append(float(record.get(key, 1)))
-    except (TypeError, ValueError, OverflowError):
-        tail, head = edges.tails[len(weights)], edges.heads[len(weights)]
+def numbered(n: int, n_bytes: int, start: int = 1) -> list[str]:
+    """Return the names of nodes that a file only counts, unless they are far too many for it."""
+    if n > max(FREE_NODES, n_bytes):
         raise MultiscaleError(
-            f"The edge from {tail!r} to {head!r} has {key} {record[key]!r}, which is not a "
-            "number. Correct it, or ignore weights with weight=None (--no-weight)."
-        ) from None
-    return np.array(weights)
+            f"It declares {n:,} nodes in {n_bytes:,} bytes; the limit is {FREE_NODES:,} "
+            "nodes or one for each byte. Correct the declared size."
+        )
+    return [str(number) for number in range(start, start + n)]
+
+
+def find_modes(
+    n: int, nodes: Mapping[str, Any], ends: Sequence[Integers], wanted: bool | None
+) -> Any:
+    """Return the modes from an attribute of two values that differ along every edge."""
+    usual = ["bipartite", *(["type"] if all(v in (0, 1) for v in nodes.get("type", ())) else [])]
+    for key in [] if wanted is False else [*usual, *nodes] if wanted else usual:
+        kinds, modes = np.unique([str(value) for value in nodes.get(key, ())], return_inverse=True)
+        if len(kinds) == 2 and (modes[ends[0]] != modes[ends[1]]).all():
+            return modes
+    if wanted and np.isin(ends[0], ends[1]).any():
+        raise MultiscaleError(
+            "Nothing tells two modes apart that every edge joins. Give each node the attribute "
+            "'bipartite', 0 or 1, or list each edge from the first mode to the second."
+        )
+    return np.isin(np.arange(n), ends[1]).astype(int) if wanted else None

@@ -7,273 +7,192 @@ import attrs
 import numpy as np
 
 from multiscale.errors import MultiscaleError, unknown
+from multiscale.io.grid import Grid, is_filled
+from multiscale.io.networks import vocabulary as known
 from multiscale.io.networks.assemble import AUTO, Choices, Column
-from multiscale.io.networks.vocabulary import (
-    are_twins,
-    best_weight,
-    end_pairs,
-    is_biogrid,
-    is_never_weight,
-    names_amount,
-    names_no_node,
-    words,
-)
+from multiscale.io.networks.vocabulary import words
 from multiscale.io.numbers import MISSING
-from multiscale.model.arrays import Integers
+from multiscale.model.arrays import Flags
 
 SAMPLE_ROWS = 3000
-# Numbers in this range are years; from the other up, dates or clock times such as 1706659200.
-YEARS, FIRST_DATE = (1800, 2100), 19_000_101
-# A number, perhaps with a unit or a currency; not a date.
-QUANTITY = re.compile(r"[-+−($€£]*\.?\d[\d.,'’\s]*([eE][-+]?\d+)?(\s+[^\d\s]+|[%)€-])?|[-+]?inf")
-FRACTION = re.compile(r"-?\d*\.\d+([eE][-+]?\d+)?")
-DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}([ T].*)?")
-DOTTED_DATE = re.compile(r"\d\d?\.\d\d?\.\d{2,4}")
-NAME_ENDS = "Name the two columns with source (--source) and target (--target)"
+# A number, perhaps with a unit or a currency, but no date such as 02.01.2020.
+QUANTITY = r"(?!\d+\.\d\d?\.\d)[-+−($€£]*(\.?\d[\d.,'’\s]*(e[-+]?\d+)?(\s+[^\d\s]+|[%)€-])?|inf)"
+# A year, a date, or a clock time in seconds or less since 1970.
+TIME = r"(1[89]|20)\d\d([01]\d[0-3]\d)?|\d+([-/])\d\d?\3\d.*|([6-9]|1\d)\d{8}(\d{3})*(\.\d+)?"
 
 
 @attrs.frozen
-class Sample:
-    """The cells of some rows, column by column, and the columns' names if there are any."""
+class Table:
+    """Rows of edges, and the names of their columns if there are any."""
 
-    names: Sequence[str] | None
-    columns: Sequence[Sequence[str]]
+    names: list[str]
+    rows: Grid
+    edges: Flags | slice = slice(None)  # the other rows only name nodes
+
+    @property
+    def width(self) -> int:
+        return len(self.names) or int(self.rows.widths.max())
+
+    def sample(self, index: int) -> list[str]:
+        """Return the filled cells to judge a column by: its first, and others spread over it."""
+        step = max(1, len(self.rows) // SAMPLE_ROWS)
+        cells = self.rows[:SAMPLE_ROWS].column(index) + self.rows[SAMPLE_ROWS::step].column(index)
+        return [cell.removesuffix(".0") for cell in cells if cell.lower() not in MISSING]
+
+    def share(self, index: int, pattern: str) -> float:
+        """Return how much of a column fits a pattern."""
+        cells, fits = self.sample(index), re.compile(pattern, re.IGNORECASE).fullmatch
+        return sum(map(bool, map(fits, cells))) / max(1, len(cells))
 
     def title(self, index: int) -> str:
-        """Return what to call a column in a message."""
         return repr(self.names[index]) if self.names and self.names[index] else str(index + 1)
 
     def find(self, column: Column) -> int:
         """Return the position of a column given by its name, or by its number from 1."""
-        names = list(self.names or ())
-        if column in names:
-            return names.index(column)
-        if re.fullmatch(r"-?\d{1,9}", str(column)):
-            if not 1 <= int(column) <= len(self.columns):
-                raise MultiscaleError(
-                    f"There is no column {column}. They are numbered from 1 to {len(self.columns)}."
-                )
-            return int(column) - 1
-        if (spelling := words(str(column))) in (spellings := [words(name) for name in names]):
-            return spellings.index(spelling)
-        if not names:
-            raise MultiscaleError(
-                f"There is no header, so no column {column!r}. Give its number, counting from 1."
-            )
-        raise unknown("column", column, names)
+        numbers = [str(index + 1) for index in range(self.width)]
+        for key, keys in ((str(column), self.names), (str(column), numbers)):
+            if key in keys:
+                return keys.index(key)
+        if words(str(column)) in (spellings := [words(name) for name in self.names]):
+            return spellings.index(words(str(column)))
+        raise unknown("column", column, self.names or numbers)
 
 
-def sample_rows(n_rows: int) -> Integers:
-    """Return the rows to judge a table by: its first ones, and others spread over it."""
-    spread = np.arange(SAMPLE_ROWS, n_rows, max(1, n_rows // SAMPLE_ROWS))
-    return np.append(np.arange(min(n_rows, SAMPLE_ROWS)), spread)
-
-
-def choose_ends(sample: Sample, choices: Choices, *, trusted: bool = False) -> tuple[int, int]:
-    """Return the source and target columns. Unless `trusted`, a doubtful default is refused."""
-    if len(sample.columns) < 2:
-        raise MultiscaleError(
-            "It has one column, but an edge needs two names. "
-            "Put a tab, comma, semicolon or space between them."
-        )
-    given = [None if end is None else sample.find(end) for end in (choices.source, choices.target)]
-    usual = _named_ends(sample)
-    if usual is None:
-        free = _free_columns(sample, choices)
-        is_settled = given != [None, None] or trusted
-        usual = (free[0], free[1]) if is_settled else _confirm_by_content(sample, free)
-    spare = iter(
-        index for index in (usual if given[0] is None else usual[::-1]) if index not in given
-    )
-    source, target = (next(spare) if index is None else index for index in given)
+def choose_ends(table: Table, choices: Choices, *, trusted: bool = False) -> tuple[int, int]:
+    """Return the source and target columns. Unless `trusted`, a doubtful default is asked about."""
+    if table.width < 2:
+        raise MultiscaleError("It has one column. Put a tab or comma between an edge's two names.")
+    given = [None if end is None else table.find(end) for end in (choices.source, choices.target)]
+    usual = _named_ends(table) or _usual_ends(table, choices, trusted or given != [None, None])
+    spare = (end for end in (usual if given[0] is None else usual[::-1]) if end not in given)
+    source, target = (next(spare) if end is None else end for end in given)
     if source == target:
-        raise MultiscaleError(f"Source and target are the same column. {NAME_ENDS}.")
+        raise MultiscaleError("Source and target are the same column. Name two.")
     return source, target
 
 
-def choose_weight(
-    sample: Sample, ends: tuple[int, int], choices: Choices
-) -> tuple[int | None, list[str]]:
-    """Return the weight column, if any, and what the summary should say of the chosen columns."""
-    weight, notes = _weight_by_name(sample, ends, choices)
-    if sorted(ends) != [0, 1]:
-        notes.insert(0, f"nodes from columns {' and '.join(map(sample.title, ends))}")
-    return weight, notes
-
-
-def _weight_by_name(
-    sample: Sample, ends: tuple[int, int], choices: Choices
-) -> tuple[int | None, list[str]]:
-    if choices.weight is None:
-        return None, []
+def choose_weight(table: Table, ends: Sequence[int], choices: Choices) -> tuple[int | None, str]:
+    """Return the weight column, if any, and what the summary should say of it."""
+    names = table.names
     if choices.weight != AUTO:
-        if (index := sample.find(choices.weight)) in ends:
-            raise MultiscaleError(
-                f"Column {sample.title(index)} holds nodes. Give another as weight (--weight)."
-            )
-        return index, []
-    others = [index for index in range(len(sample.columns)) if index not in ends]
-    if others[:1] == [0] and _starts_with_row_numbers(sample):
-        del others[0]
-    filled = [index for index in others if any(sample.columns[index])]
-    numeric = [index for index in filled if _is_numeric(sample.columns[index])]
-    if not sample.names:
-        # A single number among words may be what is left of broken weights.
-        return _weight_by_content(
-            sample, numeric or [i for i in filled[:1] if _has_number(sample.columns[i])]
-        )
-    if is_biogrid(sample.names):
-        return None, []  # each of its experiments scores on a scale of its own
-    if (best := best_weight([sample.names[index] for index in filled])) is not None:
-        index = filled[best]
-        if words(sample.names[index]) == ["weight"]:
-            return index, []
-        if index in numeric and not _is_time(sample.columns[index]):
-            return index, [f"weights from {sample.title(index)}"]
-    return _weight_by_content(sample, numeric)
-
-
-def _weight_by_content(sample: Sample, numeric: list[int]) -> tuple[int | None, list[str]]:
-    names = sample.names
-    likely = [i for i in numeric if not _is_time(sample.columns[i])]
-    likely = [i for i in likely if not (names and is_never_weight(names[i]))]
+        if (column := None if choices.weight is None else table.find(choices.weight)) in ends:
+            raise MultiscaleError(f"Column {choices.weight} holds nodes, not weights.")
+        return column, ""
+    others = [i for i in range(table.width) if i not in ends]
+    named = [i for i in others if names and known.best_weight([names[i]]) == 0]
+    named = [i for i in named if is_filled(table.rows.columns([i])).any()]
+    named = [i for i in named if words(names[i]) == ["weight"] or table.share(i, QUANTITY) >= 0.5]
+    if (best := known.best_weight([names[i] for i in named])) is not None:
+        is_plain = words(names[named[best]]) == ["weight"]
+        return named[best], "" if is_plain else f"weights from {table.title(named[best])}"
+    # A single number among words may be what is left of broken weights.
+    numeric = [i for i in others if table.share(i, QUANTITY) > (0.49 if names or i > 2 else 0)]
+    likely = [i for i in numeric if table.share(i, TIME) < 1]
+    likely = [i for i in likely if i > min(ends) or (names and table.share(i, r"\d+") < 1)]
+    likely = [i for i in likely if not (names and known.is_never_weight(names[i]))]
     if not likely:
-        unused = [sample.title(index) for index in numeric if not names or names[index]]
-        return None, [f"column {', '.join(unused)} not taken as weights"] if unused else []
-    # Whole numbers under an unknown name may as well be codes: a chapter, a ward, a method.
-    whole = all(re.fullmatch(r"\d+(\.0)?", cell) for cell in sample.columns[likely[0]])
-    if len(likely) > 1 or (names and whole and not names_amount(names[likely[0]])):
-        titles = " or ".join(sample.title(index) for index in likely[:4])
-        matrix = " A matrix must be square, with the same names both ways." * (len(likely) > 4)
+        unused = ", ".join(table.title(i) for i in numeric if not names or names[i])
+        return None, unused and f"column {unused:.80} not taken as weights"
+    # Whole numbers under an unknown name may be codes, and numbers that only rise may be times.
+    is_unknown = not names or known.AMOUNTS.isdisjoint(words(names[likely[0]]))
+    is_whole = table.share(likely[0], r"\d+") == 1
+    if likely[1:] or (is_unknown and ((names and is_whole) or _rises(table, likely[0]))):
         raise MultiscaleError(
-            f"Column {titles} may hold weights, or other numbers. Name the weights with weight "
-            f"(--weight), or ignore them with weight=None (--no-weight).{matrix}"
+            f"Column {' or '.join(map(table.title, likely[:8]))} may hold weights, or times or "
+            "codes. Name the weights with weight (--weight), or give weight=None (--no-weight)."
         )
-    return likely[0], [f"weights from {sample.title(likely[0])}"] if names else []
+    return likely[0], f"weights from {table.title(likely[0])}" if names else ""
 
 
-def _named_ends(sample: Sample) -> tuple[int, int] | None:
+def check_one_mode(table: Table, ends: Sequence[int], has_loops: bool) -> None:
+    """Ask about two columns that name different things and share their numbers."""
+    first, second = ({*words(table.names[end])} for end in ends)
+    differ, are_ids = first ^ second, "id" in first & second or has_loops
+    if known.are_twins(*(table.names[end] for end in ends)) or differ & known.PEERS:
+        return
+    are_things = differ & known.THINGS or (are_ids and any(map(str.isalpha, differ)))
+    if are_things and all(table.share(end, r"\d+") == 1 for end in ends):
+        raise MultiscaleError(
+            f"Columns {' and '.join(map(table.title, ends))} share numbers. If they hold two kinds "
+            "of node, give two_mode=True (--two-mode); if one, two_mode=False (--one-mode)."
+        )
+
+
+def _named_ends(table: Table) -> tuple[int, int] | None:
     """Return the best pair by its names. "source" may head a database, and "from" a year."""
-    names, columns = sample.names or (), sample.columns
-    pairs = [
-        pair
-        for pair in end_pairs(names)
-        if len(columns) < 4 or not all(_is_period(names[end], columns[end]) for end in pair)
-    ]
-    linked = (pair for pair in pairs if _overlap(*(columns[end] for end in pair)) > 0)
+    pairs = known.end_pairs(table.names)
+    if table.width > 3:
+        pairs = [pair for pair in pairs if not all(_is_period(table, end) for end in pair)]
+    linked = (pair for pair in pairs if _overlap(*map(table.sample, pair)))
     return next(linked, pairs[0] if pairs else None)
 
 
-def _is_period(name: str, cells: Sequence[str]) -> bool:
-    present = [cell for cell in cells if cell.lower() not in MISSING]
+def _is_period(table: Table, index: int) -> bool:
     # Under "from" and "to", long numbers are more often accounts than clock times.
-    may_be_time = name.lower() in ("start", "end") or all(len(cell) == 4 for cell in present)
-    return all(map(DATE.fullmatch, present)) or (may_be_time and _is_time(present))
+    is_account = table.names[index].lower() not in ("start", "end") and table.share(
+        index, r"\d{5,}"
+    )
+    return table.share(index, TIME) == 1 and not is_account
 
 
-def _free_columns(sample: Sample, choices: Choices) -> list[int]:
-    """Return the columns, two at least, that are not known to hold something other than nodes."""
-    free, names = list(range(len(sample.columns))), sample.names or ()
-    if choices.weight not in (AUTO, None) and len(free) > 2:
-        free.remove(sample.find(choices.weight))
-    if names and are_twins(names[free[0]], names[free[1]]):
-        return free[:2]
-    for index, name in reversed(list(enumerate(names))):
-        if index in free and len(free) > 2 and names_no_node(name):
-            free.remove(index)
-    return free[1:] if len(free) > 2 and free[0] == 0 and _starts_with_row_numbers(sample) else free
-
-
-def _starts_with_row_numbers(sample: Sample) -> bool:
-    first, *others = sample.columns[:3]
-    is_titled_so = bool(sample.names and is_never_weight(sample.names[0]))
-    # Numbered nodes may count up too, but not beside two columns of names.
-    beside_names = len(first) > 2 and not any(map(_is_numeric, others))
-    return _counts_up(first) and (is_titled_so or beside_names)
-
-
-def _confirm_by_content(sample: Sample, free: list[int]) -> tuple[int, int]:
-    """Check that the nodes are in the first two free columns, where no name says so."""
-    columns = [sample.columns[index] for index in free[:3]]
-    if sample.names and free[:2] != [0, 1] and _first_two_fit_better(sample, *columns[:2]):
-        if _is_numeric(sample.columns[0]):
-            raise _other_nodes(sample, min({0, 1} - {*free[:2]}))
+def _usual_ends(table: Table, choices: Choices, trusted: bool) -> tuple[int, int]:
+    """Return the first two columns that may hold nodes, unless another seems to as well."""
+    free, cells = list(range(table.width)), table.sample(0)
+    is_index = len({*cells}) == len(cells) and all(map(str.isdecimal, cells))
+    ruled_out = [] if choices.weight in (AUTO, None) else [table.find(choices.weight)]
+    if table.names and known.are_twins(*table.names[:2]):
         return 0, 1
-    for index, cells in zip(free[:2], columns, strict=False):
-        is_weight = sample.names and best_weight([sample.names[index]]) == 0 and _is_numeric(cells)
-        are_fractions = len(cells) > 2 and all(map(FRACTION.fullmatch, cells))
-        if (is_weight or are_fractions) and not _overlap(*columns[:2]):
+    ruled_out += [i for i, name in enumerate(table.names) if known.names_no_node(name)][::-1]
+    if table.names and words(table.names[0]) == ["id"] and not is_index:
+        ruled_out.remove(0)  # it numbers nodes, not rows
+    if is_index and table.share(1, QUANTITY) < 0.5 > table.share(2, QUANTITY):
+        ruled_out.append(0)
+    for index in list(dict.fromkeys(ruled_out))[: table.width - 2]:
+        free.remove(index)
+    first, second, *others = (table.sample(index) for index in free[:3])
+    n, shared = len(table.rows), _overlap(first, second)
+    for index in [] if trusted or shared else free[:2]:
+        is_weight = table.names and known.best_weight([table.names[index]]) == 0
+        if is_weight or (n > 2 and table.share(index, r"-?\d*\.\d+(e[-+]?\d+)?") > 0.5):
             raise MultiscaleError(
-                f"Column {sample.title(index)} holds measurements, not nodes. Give a table of "
-                "edges or a square matrix. If it is one of edges, name their ends with source "
-                "(--source) and target (--target)."
+                f"Column {table.title(index)} holds measurements, not nodes. Give edges or a "
+                "matrix. If these are edges, name their ends with source and target."
             )
-    if len(columns) == 2:
+    if trusted or not others:
         return free[0], free[1]
-    first, second, third = ({*column} for column in columns)
-    n_rows = len(columns[0])
-    if _is_numeric(columns[2]):
-        led_by_other = _counts_up(columns[0]) or _overlap(first, second) < 0.02
-        doubtful = n_rows >= 20 and led_by_other and _overlap(second, third) > 0.3
-        doubtful |= _is_time(columns[0]) and not _is_time(columns[1])
-    elif len(second) <= max(1, n_rows // 4) and first & third and not second & (first | third):
-        return free[0], free[2]  # SIF: the kind of interaction is in the middle
-    else:
-        doubtful = len(third & (first | second)) >= len(third) / 2
-        doubtful |= (
-            any("." in cell for cell in first)
-            and _is_numeric(columns[0])
-            and not _is_numeric(columns[1])
+    third, is_distinct = others[0], len({*first}) == len(first)
+    fits_better = _overlap(second, third) > shared
+    if table.share(free[2], QUANTITY) < 0.5:
+        if (
+            _overlap(first, third)
+            and not _overlap(second, first + third)
+            and len({*second}) <= max(1, n / 4)
+        ):
+            return free[0], free[2]  # as in SIF, the kind of edge is in the middle
+        doubtful = fits_better or len({*third} & {*first, *second}) >= max(1, len({*third}) / 2)
+    elif is_distinct and table.share(free[0], r"\d+") == table.share(free[2], r"\d+") == 1:
+        # Row numbers in front of numbered nodes, unless the edges form a path or a ring.
+        doubtful = fits_better or (
+            n > 5 and shared < 0.7 and len({*third}) > len({*second}) / 2 > 1
         )
+    else:
+        doubtful = n >= 20 and _overlap(second, third) > max(0.3, 2 * shared)
     if doubtful:
-        raise _other_nodes(sample, free[2])
+        is_listing = is_distinct and not table.names and _overlap(first, second + third) > 0.9
+        adjacency = ', or give format="adjlist" (--format adjlist) if lines list neighbours'
+        raise MultiscaleError(
+            f"Column {table.title(free[2])} seems to hold nodes too. Name the two ends with source "
+            f"(--source) and target (--target), by name or number from 1{adjacency * is_listing}. "
+            "Names with spaces need quotes or tabs."
+        )
     return free[0], free[1]
 
 
-def _first_two_fit_better(sample: Sample, tails: Sequence[str], heads: Sequence[str]) -> bool:
-    """Tell whether a column with a name such as "id" holds nodes after all."""
-    shared = _overlap(*sample.columns[:2])
-    return not _counts_up(sample.columns[0]) and shared > max(0.3, 2 * _overlap(tails, heads))
-
-
-def _other_nodes(sample: Sample, index: int) -> MultiscaleError:
-    unnamed = (
-        ', counting from 1, or give format="adjlist" (--format adjlist) if each line lists a '
-        "node's neighbours. Names with spaces need quotes or tabs"
-    )
-    return MultiscaleError(
-        f"Column {sample.title(index)} seems to hold nodes too. "
-        f"{NAME_ENDS}{'' if sample.names else unnamed}."
-    )
+def _rises(table: Table, index: int) -> bool:
+    """Tell whether a column never falls, passes 1, and has more than a few values."""
+    values = np.array(table.sample(index) if table.share(index, r"\d+(\.\d+)?") == 1 else [], float)
+    return bool(len({*values}) > 5 and (np.diff(values) >= 0).all() and values[-1] > 1)
 
 
 def _overlap(a: Collection[str], b: Collection[str]) -> float:
-    return len({*a} & {*b}) / len({*a, *b})
-
-
-def _counts_up(cells: Sequence[str]) -> bool:
-    top = list(cells[:SAMPLE_ROWS])
-    return any(top == [str(n) for n in range(start, start + len(top))] for start in (0, 1))
-
-
-def _is_numeric(cells: Sequence[str]) -> bool:
-    """Tell whether most cells are numbers. The rest are then errors, not text."""
-    present = [cell for cell in cells if cell.lower() not in MISSING]
-    return sum(map(_is_quantity, present)) >= max(1, len(present) / 2)
-
-
-def _has_number(cells: Sequence[str]) -> bool:
-    return any(_is_quantity(cell) or cell.lower() == "nan" for cell in cells)
-
-
-def _is_quantity(cell: str) -> bool:
-    return bool(QUANTITY.fullmatch(cell.lower())) and not DOTTED_DATE.fullmatch(cell)
-
-
-def _is_time(cells: Sequence[str]) -> bool:
-    present = [cell for cell in cells if cell.lower() not in MISSING]
-    if not present or not all(re.fullmatch(r"[0-9]{4,19}(\.\d+)?", cell) for cell in present):
-        return False
-    values = np.array(present, float)
-    are_years = np.isin(values, np.arange(YEARS[0], YEARS[1] + 1)).all()
-    return bool(are_years or values.min() >= FIRST_DATE)
+    return len({*a} & {*b}) / max(1, len({*a, *b}))

@@ -1,73 +1,74 @@
 """Networks held in pandas tables."""
 
+import io
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import scipy.sparse as sp
 
 from multiscale.errors import MultiscaleError
-from multiscale.io.networks.assemble import Choices, assemble, assemble_matrix
-from multiscale.io.networks.columns import Sample, choose_ends, choose_weight, sample_rows
-from multiscale.io.networks.matrices import is_adjacency
-from multiscale.io.networks.vocabulary import direction_column
-from multiscale.model.arrays import Floats
+from multiscale.io.files import parsing
+from multiscale.io.grid import Grid, Texts
+from multiscale.io.networks.assemble import AUTO, Choices
+from multiscale.io.networks.columns import Table
+from multiscale.io.networks.edgelist import read_edge_list
+from multiscale.io.networks.matrices import assemble_matrix, is_adjacency, read_named
+from multiscale.io.networks.vocabulary import end_columns
 from multiscale.model.network import Network
 
 
 def from_frame(frame: pd.DataFrame, choices: Choices) -> Network:
-    """Convert a table of edges, or a square matrix with the same names on both axes."""
-    if (matrix := _as_matrix(frame)) is not None:
-        values = matrix.to_numpy(float, na_value=np.nan)
-        return assemble_matrix(values, matrix.index.tolist(), choices)
+    """Convert a table of edges, an adjacency matrix or an incidence table."""
     if frame.index.nlevels == 2:  # as groupby([source, target]) leaves it
         frame = frame.reset_index(allow_duplicates=True)
     if frame.empty:
         raise MultiscaleError("The table is empty. Give at least one edge.")
-    part = frame.iloc[sample_rows(len(frame))]
-    sample = Sample(
-        None if _is_unnamed(frame.columns) else [str(name) for name in frame.columns],
-        [[str(cell) for cell in column.tolist()] for _, column in part.items()],
+    is_unnamed = frame.columns.tolist() == list(range(frame.shape[1]))
+    names = [] if is_unnamed else [str(name) for name in frame.columns]
+    may_be_matrix = (choices.source, choices.target) == (None, None) and choices.weight in (
+        AUTO,
+        None,
     )
-    ends = choose_ends(sample, choices)
-    weight, notes = choose_weight(sample, ends, choices)
-    pairs = np.column_stack([frame.iloc[:, end].to_numpy(object) for end in ends])
+    if may_be_matrix and (network := _as_matrix(frame, names, choices)):
+        return network
+    rows = Grid.from_columns([_texts(column) for _, column in frame.items()], np.arange(len(frame)))
+
+    def own(lines: Any, ends: tuple[int, int], places: Any) -> Any:
+        pairs = frame.iloc[lines[places // 2], list(ends)].to_numpy(object)
+        return pairs[np.arange(len(places)), places % 2].tolist()
+
     try:
-        codes, nodes = pd.factorize(pairs.ravel())
-    except TypeError as error:
-        raise MultiscaleError(f"A cell cannot name a node: {error}. Use text.") from None
-    for missing in np.flatnonzero(codes < 0)[:1]:
-        raise MultiscaleError(
-            f"Row {frame.index[missing // 2]} lacks one of an edge's two nodes. pandas reads a "
-            "name such as NA as missing: give the file's path instead, or drop the row."
-        )
-    weights = None if weight is None else _weights(frame.iloc[:, weight])
-    kind = direction_column(sample.names or (), sample.columns)
-    arcs = kind is not None and (frame.iloc[:, kind].astype(str).str.lower() == "directed")
-    tails, heads = codes[::2], codes[1::2]
-    return assemble(nodes.tolist(), tails, heads, weights, choices, arcs=arcs, notes=notes)
+        return read_edge_list(Table(names, rows), choices, own=own)
+    except MultiscaleError as error:
+        raise MultiscaleError(str(error).replace("Line ", "Row ", 1)) from None
 
 
-def _as_matrix(frame: pd.DataFrame) -> pd.DataFrame | None:
-    if frame.shape[1] == len(frame) + 1 > 2:  # the names are still a column
-        frame = frame.set_index(frame.columns[0])
-    side, across = ([str(name) for name in axis] for axis in frame.axes)
-    if sorted(side) != sorted(across) or not all(map(pd.api.types.is_numeric_dtype, frame.dtypes)):
+def read_parquet(data: bytes, choices: Choices) -> Network:
+    with parsing("Parquet"):
+        return from_frame(pd.read_parquet(io.BytesIO(data)), choices)
+
+
+def _as_matrix(frame: pd.DataFrame, names: list[str], choices: Choices) -> Network | None:
+    if frame.shape[1] < len(frame) and end_columns(names):
         return None
-    if _is_unnamed(frame.columns) and not is_adjacency(frame.to_numpy(float, na_value=np.nan)):
+    first, is_numeric = frame.iloc[:, 0], pd.api.types.is_numeric_dtype
+    if (not is_numeric(first) and first.is_unique) or [*map(str, first[:9999])] == names[1:]:
+        frame = frame.iloc[:, 1:].set_axis(first)  # the names are still a column
+    if frame.empty or not all(map(is_numeric, frame.dtypes)):
         return None
-    position = {name: index for index, name in enumerate(across)}
-    return frame.iloc[:, [position[name] for name in side]]
+    matrix = sp.csr_array(frame.to_numpy(float, na_value=np.nan))
+    if not names and frame.index.tolist() == list(range(len(frame))):
+        return assemble_matrix(matrix, choices) if is_adjacency(matrix, choices.two_mode) else None
+    if is_pivot := bool(frame.columns.name and frame.index.name):  # which leaves gaps for no edge
+        matrix.data[np.isnan(matrix.data)] = 0
+        matrix.eliminate_zeros()
+    return read_named(matrix, frame.index.tolist(), frame.columns.tolist(), choices, is_pivot)
 
 
-def _is_unnamed(columns: Any) -> bool:
-    return isinstance(columns, pd.RangeIndex)
-
-
-def _weights(column: pd.Series) -> Floats:
-    weights: Floats = pd.to_numeric(column, errors="coerce").to_numpy(float, na_value=np.nan)
-    for bad in np.flatnonzero(~np.isfinite(weights))[:1]:
-        raise MultiscaleError(
-            f"Row {column.index[bad]} has the weight {column.iloc[bad]}, which is not a finite "
-            "number. Correct or drop the row, or ignore weights with weight=None."
-        )
-    return weights
+def _texts(column: pd.Series) -> Texts:
+    values = column.to_numpy()
+    values = values if values.dtype.kind in "iu" or values.dtype == float else column.astype(str)
+    texts = pa.array(np.asarray(values), mask=column.isna().to_numpy())
+    return texts.cast(pa.large_string()).fill_null("")

@@ -6,242 +6,162 @@ from collections.abc import Sequence
 
 import attrs
 import numpy as np
-import pyarrow.compute as pc
 
 from multiscale.errors import MultiscaleError
-from multiscale.io.grid import Grid, flags, is_filled, matches
-from multiscale.io.networks.listings import shape
-from multiscale.io.networks.vocabulary import (
-    are_twins,
-    best_weight,
-    end_columns,
-    is_column_name,
-    is_usual_pair,
-)
-from multiscale.io.numbers import MISSING, NUMBER, is_number
+from multiscale.io.grid import Grid, among, matches
+from multiscale.io.networks.assemble import Choices
+from multiscale.io.networks.vocabulary import are_twins, best_weight, end_columns, is_column_name
+from multiscale.io.numbers import MISSING, is_number
 from multiscale.model.network import counted
 
 MAX_TITLE_ROWS, SAMPLE_ROWS = 30, 2000
-R_COLUMNS = re.compile(r"(V|X|Var)1 \1[2]")
-WORD = re.compile(r"(?=.*[a-z])[^\d]{3,}|[^\d]{7,}|[^\d\0-\x7f]{2,}")
+WORD = re.compile(r"(?=.*[a-z])\D{3,}|\D{7,}|[^\d\0-\x7f]{2,}")
 
 
-@attrs.frozen
-class Table:
-    """Rows of data, and the names of their columns if the file gives them."""
-
-    names: list[str] | None
-    rows: Grid
-    notes: tuple[str, ...] = ()
-
-
-def find_table(grid: Grid, header: bool | None, wanted: Sequence[object] = ()) -> Table:
-    """Separate title, header and rows. `wanted` holds the column names that the user gave."""
-    if header is False:
-        return Table(None, grid)
-    start = named_header_row(grid, wanted)
+def find_header(grid: Grid, choices: Choices) -> tuple[list[str], Grid]:
+    """Return the names of the columns, if there are any, and the rows of edges."""
+    if choices.header is False:
+        return [], grid
+    given = (choices.source, choices.target, choices.weight)
+    wanted = {n.lower() for n in given if isinstance(n, str) and not n.isdigit()} - {"auto"}
+    start = _sure_header(grid, wanted)
+    if start is None and (names := _header_in_comments(grid, wanted)):
+        return names, grid
+    has_header = start is not None or bool(choices.header)
     if start is None:
-        if names := _header_in_comments(grid, wanted, forced=bool(header)):
-            return Table(names, grid)
-        start = count_title_rows(grid)
-        has_header = header or _starts_with_header(grid[start:])
-    else:
-        has_header = True
-    notes = (f"{counted(start, 'title row')} skipped",) if start else ()
-    if not has_header:
-        return Table(None, grid[start:], notes)
-    names, rows = grid.row(start), grid[start + 1 :]
-    if end_columns(names):
-        rows = _without_repeats_of(names, rows)
-    return Table([""] * has_row_names(len(names), rows) + names, rows, notes)
+        start = _count_titles(grid)
+        has_header = has_header or _starts_with_header(grid[start:])
+    names = grid.row(start) if has_header and not all(map(is_number, grid.row(start))) else []
+    notes = [f"{counted(start, 'title row')} skipped"] * bool(start)
+    if has_header and not end_columns(names):
+        notes.append(f"line {grid.lines[start]} taken as the header")
+    rows = attrs.evolve(grid[start + has_header :], notes=(*grid.notes, *notes))
+    if names[1:]:  # joining several files leaves copies of the header
+        suspects = np.flatnonzero(among(rows.columns([1]), names[1:2]))[:SAMPLE_ROWS]
+        if copies := [index for index in suspects if rows.row(index) == names]:
+            rows = rows[np.delete(np.arange(len(rows)), copies)]
+    if names and _has_row_names(len(names), rows):
+        return ["", *names], rows
+    return names + [""] * (grid.sizes[start] - len(names) if names else 0), rows
 
 
-def named_header_row(grid: Grid, wanted: Sequence[object] = ()) -> int | None:
-    """Return the first row that names the ends of edges, if only a title is above it."""
+def _sure_header(grid: Grid, wanted: set[str]) -> int | None:
+    """Return the row, above any edge, that has known names or has words above numbers."""
+    last = grid[: MAX_TITLE_ROWS + SAMPLE_ROWS].row(-1)
     for index in range(min(len(grid), MAX_TITLE_ROWS)):
-        row = grid.row(index)
+        row, below = grid.row(index), grid[index + 1 :]
         # A title can say "from Ada to Bob", but is seldom just as wide as the table.
-        fits = grid.separator != " " or len(grid) == index + 1 or grid.widths[index + 1] >= len(row)
-        ends = end_columns(row) if fits else None
-        if ends and _may_name_nodes(row, ends):
-            ends = None if _are_nodes([row[end] for end in ends], grid[index + 1 :], ends) else ends
-        if (ends and (index == 0 or _is_title(grid, index))) or _holds(row, wanted):
+        if grid.separator == " " and len(row) > len(last):
+            continue
+        if wanted and wanted <= {cell.lower() for cell in row}:
             return index
+        if ends := end_columns(row):
+            # gene1 and gene2, or SRC and DST, can be nodes.
+            pair, others = [row[i] for i in ends], [c for i, c in enumerate(row) if i not in ends]
+            is_plain = " ".join(pair).lower() in ("source target", "from to")
+            if is_plain or any(map(is_column_name, others)) or not _recur(pair, below, ends):
+                return index
+        if len(row) == grid.sizes[-1] > 1 or len(row) == len(last) > 1:
+            numbers, usual = [*map(is_number, row)], [*map(is_number, last), *[False] * len(row)]
+            words = [cell for cell, number in zip(row[:2], numbers, strict=False) if not number]
+            if (
+                (any(numbers) and numbers == usual[: len(row)])
+                or _recur(words, below)
+                or not len(below)
+            ):
+                return None
+            named = (i for i, c in enumerate(row) if c.lower() not in {*MISSING, "inf", "-inf"})
+            columns = (below[:SAMPLE_ROWS].column(i) for i in named if usual[i])
+            if not any(numbers) and any(all(map(is_number, {*c} - {"", "NA"})) for c in columns):
+                return index
     return None
 
 
-def count_title_rows(grid: Grid) -> int:
-    """Count the rows at the top that are prose, not cells of the table."""
-    top = grid[: MAX_TITLE_ROWS + SAMPLE_ROWS]
-    if _starts_with_counts(grid):
-        return 1
-    if header := _last_row_of_words(top):
-        return header
-    width = Counter(top.widths[::-1].tolist()).most_common(1)[0][0]
-    for index in range(min(len(grid) - 1, MAX_TITLE_ROWS)):
-        row = grid.row(index)
-        if len(row) > 1 and (grid.separator != " " or has_row_names(len(row), top[index + 1 :])):
-            return index
-        is_sentence = len(row) != width and re.search(r"[^\W\d]{3}|[^\0-\x7f]", "".join(row))
-        is_table_row = not is_sentence or abs(len(row) - width) == 1 < min(width - 1, len(row) - 1)
-        if is_table_row or _are_nodes(row[:2], top[index + 1 :]):
-            return index
-    return min(len(grid) - 1, MAX_TITLE_ROWS)
-
-
-def has_row_names(n_names: int, rows: Grid) -> bool:
-    """Tell whether rows start with their number and the header has no cell for it, as from R."""
-    if not len(rows) or (rows.widths != n_names + 1).any():
-        return False
-    first = rows[:SAMPLE_ROWS].column(0)
-    return first == [str(number) for number in range(1, len(first) + 1)]
-
-
-def _may_name_nodes(row: Sequence[str], ends: tuple[int, int]) -> bool:
-    """Tell whether what reads as a header could be an edge: gene1 and gene2, or SRC and DST."""
-    tail, head = (row[end] for end in ends)
-    others = [cell for at, cell in enumerate(row) if at not in ends]
-    is_plain = is_usual_pair(tail, head) or any(map(is_column_name, others))
-    return are_twins(tail, head) or not is_plain
-
-
-def _starts_with_counts(grid: Grid) -> bool:
-    """Tell a first line that gives the numbers of nodes and of the edges under it."""
-    first = grid.row(0)
-    if len(grid) <= 10 or first[1:] != [str(len(grid) - 1)]:
-        return False
-    names = grid[1:].columns([0, 1]).unique().to_pylist()
-    has_isolated = first[0].isdecimal() and float(first[0]) > len(names) and first[1] not in names
-    return first[0] == str(len(names)) or has_isolated
-
-
-def _last_row_of_words(top: Grid) -> int:
-    """Return the row of words at which a column of numbers starts, if no edge is above it."""
-    for column in range(3):
-        texts = np.flatnonzero(~matches(top.columns([column]), f"^({NUMBER.pattern})$"))
-        if not len(texts) or not 0 < texts[-1] < min(MAX_TITLE_ROWS, len(top) - 2):
-            continue
-        index = int(texts[-1])
-        row = top.row(index)
-        is_words = not any(is_number(cell) or cell.lower() in MISSING for cell in row)
-        if is_words and len(row) == top.widths[-1] and len(texts) == index + 1:
-            above = top[: index + 1].rows()
-            return 0 if any(_are_nodes(r[:2], top[index + 1 :]) for r in above) else index
-    return 0
-
-
-def _is_title(grid: Grid, header_row: int) -> bool:
-    """Tell whether the rows above a header are other than edges of the table below it."""
-    below = grid[header_row + 1 : header_row + SAMPLE_ROWS]
-    above = grid[:header_row].rows()
-    edges = [row for row in above if len(row) == grid.widths[header_row]]
-    return len(below) > 0 and not any(_are_nodes(row[:2], below) for row in edges)
-
-
-def _holds(row: Sequence[str], wanted: Sequence[object]) -> bool:
-    names = {name.lower() for name in wanted if isinstance(name, str) and not name.isdigit()}
-    return bool(names) and names <= {cell.lower() for cell in row}
-
-
-def _header_in_comments(grid: Grid, wanted: Sequence[object], *, forced: bool) -> list[str] | None:
-    for comment in reversed(grid.comments):
+def _header_in_comments(grid: Grid, wanted: set[str]) -> list[str]:
+    for comment in reversed(grid.comments[-MAX_TITLE_ROWS:]):
         text = comment.strip().lstrip("#%/").strip()
-        parts = (
-            text.split(grid.separator)
-            if grid.separator in text and grid.separator != " "
-            else text.split()
-        )
-        names = [part.strip().strip('"') for part in parts]
-        if len(names) not in (grid.sizes[0], grid.widths[0]) or len(names) < 2:
-            continue
-        is_header = are_twins(*names[:2]) or end_columns(names) or _holds(names, wanted)
-        if is_header or sum(map(is_column_name, names)) > 1 or best_weight(names) == 2:
-            # "# Nodes: 10 Edges: 20" and "% 20 10 10" describe the file, not its columns.
-            return None if any(map(is_number, names)) else names
-        if forced and grid.separator in text and not comment.startswith(("# ", "% ")):
-            return names
-    return None
+        separator = grid.separator if grid.separator != " " and grid.separator in text else None
+        names = [part.strip('" ') for part in text.split(separator)]
+        # "# Nodes: 10 Edges: 20" and "% 20 10 10" describe the file, not its columns.
+        if len(names) in {grid.sizes[0], grid.widths[0]} - {1} and not any(map(is_number, names)):
+            is_known = end_columns(names) or are_twins(*names[:2]) or best_weight(names) == 2
+            if is_known or sum(map(is_column_name, names)) > 1 or wanted & {*map(str.lower, names)}:
+                return names
+    return []
+
+
+def _count_titles(grid: Grid) -> int:
+    """Count the rows at the top that are prose: not as wide as the table, and naming no node."""
+    width = Counter(grid.widths[:SAMPLE_ROWS][::-1].tolist()).most_common(1)[0][0]
+    for index in range(limit := min(len(grid) - 1, MAX_TITLE_ROWS)):
+        row, below = grid.row(index), grid[index + 1 :]
+        words = [cell for cell in row if re.search(r"[^\W\d]{3}|[^\0-\x7f]", cell)]
+        may_be_row = len(row) > 1 if grid.separator != " " else abs(len(row) - width) < 2 < len(row)
+        is_row = len(row) == width or (may_be_row and width > 2) or _has_row_names(len(row), below)
+        if is_row or not words or _recur(words, below):
+            return index
+    return limit
 
 
 def _starts_with_header(grid: Grid) -> bool:
     """Tell a header of unknown words from a first edge, or ask."""
     first, rows = grid.row(0), grid[1:]
-    if len(first) < 2 or not len(rows):
+    if not 2 <= len(first) <= rows.sizes.max(initial=0):
         return False
-    if not first[0]:
-        return len(first) > 2
-    sample = [rows[:SAMPLE_ROWS].column(index) for index in range(min(len(first), 50))]
-    numeric = [all(map(is_number, column)) for column in sample]
+    if (not first[0] and len(first) > 2) or _has_row_names(len(first), rows):
+        return True
+    columns = [rows[:SAMPLE_ROWS].column(index) for index in range(3)]
+    degrees, pair = Counter(columns[0] + columns[1]), first[:2]
     if first == [str(index) for index in range(len(first))]:  # pandas' names for unnamed columns
-        if not any(map(is_number, sample[0] + sample[1])):
+        if not any(map(is_number, degrees)):
             return True
-        if len(first) == 3 and all("." in cell for cell in sample[2]):
-            raise _header_or_edge(grid)
-        return False
-    if any(map(is_number, first)):
-        return False
-    if _are_nodes(first[:2], rows):
-        if end_columns(first) and not are_twins(*first[:2]):
-            raise _header_or_edge(grid)
-        return False
-    above_numbers = [cell for cell, below in zip(first, numeric, strict=False) if below]
-    if any(cell.lower() not in MISSING | {"inf", "-inf"} for cell in above_numbers):
-        return True
-    if all(map(is_column_name, first[:2])) and not all(map(is_column_name, sample[0])):
-        return True
-    return _differs_from_names(grid, sample[0], sample[1])
-
-
-def _differs_from_names(grid: Grid, tails: list[str], heads: list[str]) -> bool:
-    """Judge a first row whose two names are in no other row: a header, or a lone pair."""
-    first = grid.row(0)[:2]
-    degrees = Counter(tails + heads)
-    unlike = {shape(name) for name in degrees}.isdisjoint(map(shape, first))
-    if are_twins(*first) and unlike and len(tails) > 1:
-        return True
-    if (stem := R_COLUMNS.fullmatch(" ".join(first))) and not any(
-        re.fullmatch(rf"{stem[1]}\d+", name) for name in degrees
+        doubtful = len(first) == 3 and all("." in cell for cell in columns[2])
+    elif len(rows) > 9 and first[0].isdecimal() and first[-1] == str(len(rows)):
+        # The counts of nodes and edges, unless both are nodes.
+        has_room = float(first[0]) >= len(rows.columns([0, 1]).unique())
+        if has_room and not _recur(first[-1:], rows):
+            return True
+        doubtful = has_room
+    elif any(map(is_number, first)) or not first[0]:
+        doubtful = False
+    elif _recur(pair, rows):
+        doubtful = bool(end_columns(first)) and not are_twins(*pair)
+    elif sum(map(is_column_name, pair)) > pair[0].isupper() or _are_twin_titles(
+        pair, list(degrees)
     ):
         return True
-    lone_pairs = sum(degrees[a] == degrees[b] == 1 for a, b in zip(tails, heads, strict=True))
-    under_codes = unlike and all(name.isupper() or re.search(r"\d", name) for name in degrees)
-    if all(map(WORD.fullmatch, first)):
-        if under_codes:
-            return True
-        doubtful = unlike or lone_pairs <= len(tails) / 2
-    else:  # codes such as TP53 or YAL001C, unless nothing else in the file is like this row
-        is_prose = under_codes and any(re.search("[a-z]{3}", name) for name in first)
-        is_capitals = all(re.fullmatch("[A-Z]{3,}", name) for name in first) and not lone_pairs
-        doubtful = len(tails) > 2 and (is_prose or is_capitals)
+    else:  # Two names in no other row. Codes such as TP53 are an edge, and words may be either.
+        n_lone = sum(degrees[a] == degrees[b] == 1 for a, b in zip(*columns[:2], strict=True))
+        is_odd = n_lone <= len(columns[0]) / 2 or not any(map(WORD.fullmatch, degrees))
+        are_capitals = len(rows) > 2 and all(re.fullmatch("[A-Z]{3,}", name) for name in pair)
+        is_prose = " " in "".join(pair) and " " not in "".join(degrees)
+        are_words = all(map(WORD.fullmatch, pair))
+        doubtful = (are_words and is_odd) or (are_capitals and not n_lone) or is_prose
     if doubtful:
-        raise _header_or_edge(grid)
+        raise MultiscaleError(
+            f"Line {grid.lines[0]} ({first[0]!r:.40}, {first[1]!r:.40}) may be a header or an "
+            "edge. Say which with header=True (--header) or header=False (--no-header)."
+        )
     return False
 
 
-def _header_or_edge(grid: Grid) -> MultiscaleError:
-    first = grid.row(0)
-    return MultiscaleError(
-        f"Line {grid.lines[0]} ({first[0]!r:.40}, {first[1]!r:.40}) may be a header or an edge. "
-        "Say which with header=True (--header) or header=False (--no-header). If it is a title, "
-        "put # in front of it."
-    )
+def _are_twin_titles(pair: list[str], nodes: list[str]) -> bool:
+    """Tell "V1, V2", "u, v" or "team_a, team_b" above nodes that are named otherwise."""
+    stem = re.fullmatch(r"([VX](?=\d)|\w*[a-z]{2}\w*? ?|)[^\W_]", pair[0])
+    if not stem or not are_twins(*pair):
+        return False
+    return not any(re.fullmatch(rf"{stem[1]}(\d+|.)", name) for name in nodes)
 
 
-def _are_nodes(names: Sequence[str], rows: Grid, columns: Sequence[int] = (0, 1)) -> bool:
-    """Tell whether any of these names is in the rows, other than in a repeat of its own row."""
-    for part in (rows[:SAMPLE_ROWS], rows[SAMPLE_ROWS:]):
-        cells = part.columns(columns)
-        found = [flags(pc.match_like(cells, re.sub(r"([%_\\])", r"\\\1", n))) for n in names]
-        hits = (np.any(found, axis=0) & is_filled(cells)).reshape(-1, 2).any(axis=1)
-        if len(found) == 2 and any(map(is_column_name, names)):
-            hits &= ~(found[0][::2] & found[1][1::2])
-        if hits.any():
-            return True
-    return False
+def _has_row_names(n_names: int, rows: Grid) -> bool:
+    """Tell whether each row starts with a number of its own that has no title, as from R."""
+    if n_names < 2 or not len(rows) or (rows.widths != n_names + 1).any():
+        return False
+    first = rows.columns([0])
+    return bool(matches(first, r"^\d+$").all()) and len(first.unique()) == len(rows)
 
 
-def _without_repeats_of(names: list[str], rows: Grid) -> Grid:
-    """Drop the copies of the header that joining several files leaves."""
-    suspects = np.flatnonzero(flags(pc.starts_with(rows.columns([1]), names[1])))
-    repeats = [index for index in suspects[:SAMPLE_ROWS] if rows.row(index) == names]
-    return rows[np.delete(np.arange(len(rows)), repeats)] if repeats else rows
+def _recur(names: Sequence[str], rows: Grid, ends: Sequence[int] = (0, 1)) -> bool:
+    """Tell whether any of these names is a node in the rows."""
+    parts = (rows[:SAMPLE_ROWS], rows[SAMPLE_ROWS:]) if any(names) else ()
+    return any(among(part.columns(ends), filter(None, names)).any() for part in parts)

@@ -1,16 +1,29 @@
 """GraphML and GEXF. networkx refuses real files of both kinds."""
 
+import contextlib
 import io
-from collections.abc import Callable, Iterable
+import re
+import sys
+import tempfile
+import warnings
+from collections.abc import Callable
+from itertools import chain
 from typing import Any
-from xml.etree.ElementTree import Element, ParseError, fromstring
+from xml.etree.ElementTree import Element, fromstring
 
-import attrs
-from defusedxml import DefusedXmlException
+import numpy as np
 from defusedxml.ElementTree import iterparse
 
 from multiscale.errors import MultiscaleError
-from multiscale.io.networks.assemble import Choices, Edges, Record, assemble_records, by_id
+from multiscale.io.files import parsing
+from multiscale.io.networks.assemble import (
+    Choices,
+    Columns,
+    assemble_graph,
+    noted,
+    positions,
+    to_columns,
+)
 from multiscale.model.network import Network
 
 CONVERTERS: dict[str, Callable[[str], Any]] = {
@@ -18,113 +31,97 @@ CONVERTERS: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(("float", "double"), float),
     "boolean": lambda text: text.strip().lower() in ("true", "1"),
 }
-
-
-@attrs.frozen
-class Key:
-    """A declared attribute of nodes or edges."""
-
-    name: str
-    type: str
-    default: str | None
-
-    def convert(self, text: str) -> Any:
-        """Return a value in the declared type, or as text if it is not of that type."""
-        try:
-            return CONVERTERS.get(self.type, str)(text)
-        except ValueError:
-            return text
+# Importing igraph takes as long as parsing this many bytes without it.
+WORTH_IGRAPH = 4_000_000
 
 
 def read_xml(data: bytes, choices: Choices) -> Network:
     """Read GraphML or GEXF, whichever the root element says."""
-    try:
+    with parsing("GraphML or GEXF without XML entities"):
         # Entities are declared before the root, so the slow, careful parser need go no further.
-        next(iterparse(io.BytesIO(data.lstrip()), ["start"]))
-        root = fromstring(data.lstrip())
-    except DefusedXmlException:
-        raise MultiscaleError(
-            "It declares XML entities, which can expand without limit. Remove its DOCTYPE."
-        ) from None
-    except (ParseError, LookupError, ValueError) as error:
-        raise MultiscaleError(f"It is not valid XML: {error}. Correct it.") from None
+        next(iterparse(io.BytesIO(data := data.lstrip()), ["start"]))
+        fast = _parse_with_igraph(data)
+        root = _tree(fast[0] if fast else data)
+        graphs = root.findall("graph")
+        if root.tag not in ("graphml", "gexf") or len(graphs) != 1 or root.findall(".//hyperedge"):
+            raise MultiscaleError("It is not GraphML or GEXF with one graph and no hyperedges.")
+        default = graphs[0].get("edgedefault", graphs[0].get("defaultedgetype"))
+        ids, nodes, ends, edges, arcs = (*fast[1:], []) if fast else _parse(root, default)
+        nodes, edges = _declared(root, "node", nodes), _declared(root, "edge", edges)
+    # igraph and Cytoscape make ids up, and keep the names in an attribute.
+    from_cytoscape = "SUID" in nodes or "shared name" in nodes
+    made_up = from_cytoscape or ids == [f"n{index}" for index in range(len(ids))]
+    named_by = "label" if root.tag == "gexf" else "name" if made_up else None
+    arcs = not from_cytoscape and (arcs or default == "directed")
+    network = assemble_graph(ids, nodes, ends, edges, choices, arcs, named_by)
+    note = "Cytoscape calls every graph directed; if this one is, give directed=True (--directed)"
+    return noted(network, [note] * (from_cytoscape and choices.directed is None))
+
+
+def _tree(data: bytes) -> Element:
+    root = fromstring(data)
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]  # every version has its own namespace
-    graphs = root.findall("graph")
-    if root.tag not in ("graphml", "gexf") or len(graphs) != 1:
-        raise MultiscaleError("It is not GraphML or GEXF with one graph. Export it as such.")
-    if graphs[0].find(".//hyperedge") is not None:
-        raise MultiscaleError("It has hyperedges. Replace them with edges between two nodes.")
-    try:
-        return (_read_graphml if root.tag == "graphml" else _read_gexf)(root, graphs[0], choices)
-    except KeyError as error:
-        raise MultiscaleError(f"An element has no {error.args[0]!r}. Add it.") from None
+    return root
 
 
-def _read_graphml(root: Element, graph: Element, choices: Choices) -> Network:
-    def keys(owner: str) -> dict[str, Key]:
-        return {
-            key.attrib["id"]: Key(
-                key.get("attr.name", key.attrib["id"]),
-                key.get("attr.type", ""),
-                key.findtext("default"),
-            )
-            for key in root.findall("key")
-            if key.get("for", "all") in (owner, "all")
-        }
+def _parse(root: Element, default: str | None) -> tuple[Any, ...]:
+    def record(element: Element, own: str) -> dict[Any, Any]:
+        values = {data.get("key"): data.text for data in element.findall("data") if not len(data)}
+        for value in element.findall("attvalues/attvalue") if root.tag == "gexf" else ():
+            values[value.get("for", value.get("id"))] = value.get("value")
+        return values | ({own: element.get(own)} if own in element.attrib else {})
 
-    def record(element: Element, declared: dict[str, Key]) -> Record:
-        plain = [data for data in element.findall("data") if not len(data)]
-        return _record(declared, ((data.attrib["key"], data.text or "") for data in plain))
-
-    node_keys, edge_keys = keys("node"), keys("edge")
-    nodes = by_id((node.attrib["id"], record(node, node_keys)) for node in graph.iter("node"))
-    links = list(graph.iter("edge"))
-    edges = _edges(links, [record(link, edge_keys) for link in links])
-    default = "true" if graph.get("edgedefault") == "directed" else "false"
-    arcs = [link.get("directed", default) == "true" for link in links] or default == "true"
-    # igraph and Cytoscape make ids up, and keep the names in an attribute.
-    from_cytoscape = any(key.name in ("SUID", "shared name") for key in node_keys.values())
-    made_up = from_cytoscape or list(nodes) == [f"n{index}" for index in range(len(nodes))]
-    return assemble_records(nodes, edges, choices, arcs=arcs, named_by="name" if made_up else None)
+    points, links = list(root.iter("node")), list(root.iter("edge"))
+    ids = [point.attrib["id"] for point in points]
+    ends = positions(ids, *([link.get(end) for link in links] for end in ("source", "target")))
+    arcs = [
+        link.get("directed", link.get("type", default)) in ("true", "directed") for link in links
+    ]
+    nodes, edges = [record(p, "label") for p in points], [record(e, "weight") for e in links]
+    return ids, to_columns(nodes), ends, to_columns(edges), arcs
 
 
-def _read_gexf(root: Element, graph: Element, choices: Choices) -> Network:
-    def keys(owner: str) -> dict[str, Key]:
-        return {
-            key.attrib["id"]: Key(
-                key.get("title", key.attrib["id"]), key.get("type", ""), key.findtext("default")
-            )
-            for key in graph.findall(f"attributes[@class='{owner}']/attribute")
-        }
+def _parse_with_igraph(data: bytes) -> tuple[Any, ...] | None:
+    """Parse flat GraphML ten times as fast. igraph would pass over what makes a file not flat."""
+    top = re.search(rb"<graph(\s[^>]*)?>", data[: 2**20])
+    is_worth_it = len(data) > WORTH_IGRAPH or "igraph" in sys.modules
+    if not (top and is_worth_it and b"<graphml" in data[: top.start()]):
+        return None
+    head = data[: top.end()] + b"</graph></graphml>"
+    keys = [(key.get("id"), key.get("for", "all")) for key in _tree(head).findall("key")]
+    is_in_order = data.find(b"<node", data.find(b"<edge")) < 0
+    if not is_in_order or b" directed=" in data or any(of == "all" for _, of in keys):
+        return None
+    import igraph
 
-    def record(element: Element, declared: dict[str, Key], own: str) -> Record:
-        values = element.findall("attvalues/attvalue")
-        pairs = (
-            (value.get("for") or value.attrib["id"], value.attrib["value"]) for value in values
-        )
-        return _record(declared, pairs) | (
-            {own: element.attrib[own]} if own in element.attrib else {}
-        )
-
-    node_keys, edge_keys = keys("node"), keys("edge")
-    nodes = by_id((n.attrib["id"], record(n, node_keys, "label")) for n in graph.iter("node"))
-    links = list(graph.iter("edge"))
-    edges = _edges(links, [record(link, edge_keys, "weight") for link in links])
-    default = graph.get("defaultedgetype")
-    arcs = [link.get("type", default) == "directed" for link in links] or default == "directed"
-    return assemble_records(nodes, edges, choices, arcs=arcs, named_by="label")
-
-
-def _edges(links: list[Element], records: list[Record]) -> Edges:
-    tails, heads = ([link.attrib[end] for link in links] for end in ("source", "target"))
-    return Edges(tails, heads, records)
+    # Keys are renamed by their ids and kept as text, which igraph leaves as it is.
+    plain = [f'<key id="{k}" for="{of}" attr.name="@{k}" attr.type="string"/>' for k, of in keys]
+    with tempfile.TemporaryFile() as file, warnings.catch_warnings(action="ignore"):
+        start = data.index(b">", data.index(b"<graphml")) + 1
+        file.writelines([data[:start], *map(str.encode, plain), memoryview(data)[top.start() :]])
+        file.seek(0)
+        graph = igraph.Graph.Read_GraphML(file)
+    if graph.vcount() + graph.ecount() != len(re.findall(rb"<(?:node|edge|hyperedge)\s", data)):
+        return None
+    nodes, edges = (
+        {key[1:]: each[key] for key in each.attributes() if key[0] == "@"}
+        for each in (graph.vs, graph.es)
+    )
+    ends = np.fromiter(chain.from_iterable(graph.get_edgelist()), int).reshape(-1, 2).T
+    return head, [name.replace("&#38;", "&") for name in graph.vs["id"]], nodes, ends, edges
 
 
-def _record(keys: dict[str, Key], values: Iterable[tuple[str, str]]) -> dict[str, Any]:
-    texts = {id_: key.default for id_, key in keys.items() if key.default is not None}
-    texts.update(values)
-    return {
-        keys[id_].name if id_ in keys else id_: keys[id_].convert(text) if id_ in keys else text
-        for id_, text in texts.items()
-    }
+def _declared(root: Element, owner: str, columns: Columns) -> Columns:
+    """Give attributes the names, defaults and types that the file declares."""
+    keys = [key for key in root.findall("key") if key.get("for", "all") in (owner, "all")]
+    named = {}
+    for key in keys + root.findall(f"graph/attributes[@class='{owner}']/attribute"):
+        default, texts = key.findtext("default"), columns.pop(key.attrib["id"], [])
+        values: list[Any] = [text or default for text in texts]
+        if convert := CONVERTERS.get(key.get("attr.type", key.get("type", ""))):
+            with contextlib.suppress(ValueError):
+                values = [None if value is None else convert(value) for value in values]
+        if any(value is not None for value in values):
+            named[key.get("attr.name", key.get("title", key.attrib["id"]))] = values
+    return named | columns

@@ -1,158 +1,204 @@
-"""Adjacency matrices, as tables and in Matrix Market files."""
+"""Adjacency matrices and incidence tables."""
 
 import io
-from collections.abc import Sequence
+import re
+from collections.abc import Hashable, Sequence
+from typing import Any
 
 import attrs
 import numpy as np
 import scipy.sparse as sp
 
 from multiscale.errors import MultiscaleError
-from multiscale.io.grid import Grid, is_filled, matches
-from multiscale.io.networks.assemble import Choices, assemble_matrix, check_declared, noted
+from multiscale.io.files import parsing
+from multiscale.io.grid import Grid, among, is_filled, take
+from multiscale.io.networks.assemble import Choices, noted, numbered
 from multiscale.io.networks.header import MAX_TITLE_ROWS
-from multiscale.io.numbers import is_number, read_weights, to_integer
-from multiscale.io.text import split_rows
-from multiscale.model.arrays import Floats
-from multiscale.model.network import Network
+from multiscale.io.networks.vocabulary import best_weight, end_columns
+from multiscale.io.numbers import MISSING, is_number, to_weights
+from multiscale.model.network import Network, counted
 
-# A square of numbers up to this size could also be a few edges with weights and times.
-SMALL_SQUARE = 4
-
-
-@attrs.frozen
-class Square:
-    """The rows of a matrix, the columns that hold its entries in the rows' order, and its names."""
-
-    rows: Grid
-    columns: Sequence[int]
-    names: Sequence[str]
+# A table of numbers up to this wide could also be edges with weights and times.
+NARROW = 4
+SAMPLE, BLOCK_CELLS = 1000, 2**21
+ABSENT = {spell(word) for word in MISSING for spell in (str.lower, str.upper, str.title)} | {"NaN"}
+ASK_TWO_MODE = "If rows and columns are two kinds of node, give two_mode=True (--two-mode)."
 
 
-def find_square(grid: Grid, header: bool | None, *, trusted: bool = False) -> Square | None:
-    """Return the matrix that the rows hold, if they do. `trusted` means that the user said so."""
-    if len(grid) > grid.sizes[: MAX_TITLE_ROWS + 1].max() + MAX_TITLE_ROWS:
+def assemble_matrix(
+    matrix: Any, choices: Choices, side: Any = None, across: Sequence[Hashable] | None = None
+) -> Network:
+    """Build the network of a matrix. With `two_mode`, its rows and columns are the two modes."""
+    choices.refuse("weight")
+    if len(matrix.shape) != 2 or not all(matrix.shape) or matrix.dtype.kind not in "biuf":
+        raise MultiscaleError(f"A matrix holds real numbers, not {matrix.shape} of {matrix.dtype}.")
+    (n, m), rule = matrix.shape, choices.repeats
+    if choices.two_mode:
+        entries = sp.coo_array(sp.csr_array(matrix, dtype=float))
+        axes = (range(n) if side is None else side), (range(m) if across is None else across)
+        edges, modes = (entries.row, entries.col, entries.data), ("row", "column")
+        directed = bool(choices.directed)
+        network = Network.from_two_modes(
+            *axes, *edges, mode_names=modes, directed=directed, repeats=rule
+        )
+    elif n != m:
+        is_edges = m <= NARROW and matrix.max() > 1
+        advice = "Give edges as a pandas table." if is_edges else ASK_TWO_MODE
+        raise MultiscaleError(f"The matrix is {n:,} by {m:,}, not square. {advice}")
+    else:
+        network = Network.from_matrix(matrix, side, directed=choices.directed, repeats=rule)
+    return network.unweighted() if choices.weight is None else network
+
+
+def read_named(matrix: Any, side: Any, across: Any, choices: Choices, sure: bool) -> Network | None:
+    """Read a table of numbers by the names on its axes. Unless `sure`, it may be edges instead."""
+    rows, columns = [*map(str, side)], [*map(str, across)]
+    (n, m), shared = matrix.shape, {*rows} & {*columns}
+    if sorted(rows) == sorted(columns) and not choices.two_mode:
+        return assemble_matrix(
+            matrix[:, np.argsort(columns)[np.argsort(np.argsort(rows))]], choices, side
+        )
+    is_numbered, is_sparse = all(map(is_number, rows)), matrix.nnz <= 0.8 * n * m
+    if 2 * len(shared) > min(n, m) and not is_numbered and choices.two_mode is None:
+        odd = " and ".join(map(repr, sorted({*rows} ^ {*columns})[:4]))
+        raise MultiscaleError(f"Its rows and columns differ in {odd}. Give them the same names.")
+    is_binary = m > 1 + is_numbered and (matrix.data == 1).all()
+    may_be_edges = m <= (NARROW if is_numbered else 2) or best_weight(columns) is not None
+    is_dense_list = is_numbered and not is_sparse and n != m and not choices.two_mode
+    if not sure and (end_columns(columns) or ((may_be_edges or is_dense_list) and not is_binary)):
         return None
+    if n == m and not choices.two_mode:
+        # R rewrites column names that are not identifiers: 1 becomes X1, and a-b becomes a.b.
+        dotted = (re.sub(r"\W", ".", name) for name in rows)
+        if all(c in (r, f"X{r}", f"V{r}") for r, c in zip(dotted, columns, strict=True)):
+            return assemble_matrix(matrix, choices, side)
+        if rows in (numbered(n, n, 0), numbered(n, n)) and across:
+            return assemble_matrix(matrix, choices, across)
+        if choices.two_mode is None:
+            raise MultiscaleError(
+                f"Its rows and columns have different names. {ASK_TWO_MODE} If they are the same "
+                "nodes in the same order, give two_mode=False (--one-mode)."
+            )
+    is_incidence = is_sparse and not shared and matrix.min() >= 0
+    return assemble_matrix(matrix, choices.preset(two_mode=is_incidence), side, across)
+
+
+def read_matrix(grid: Grid, choices: Choices, sure: bool) -> Network | None:
+    """Read rows as a matrix. Unless the user is `sure`, return None if they are not one."""
+    if not (found := _find_layout(grid, choices.header)):
+        return None
+    names, rows = found
+    n, width, side = len(rows), max(int(rows.widths.max()), len(names)), rows[:SAMPLE].column(0)
+    is_distinct = len({*side}) == len(side)
+    is_bare = _are_entries(side) and len(names) in (0, width) and "" not in names[:1]
+    has_side = not is_bare or (bool(names) and n != width and is_distinct)
+    m = width - has_side
+    is_narrow_list = n > NARROW >= m and not (is_distinct if has_side else {*side} <= {"0", "1"})
+    is_ragged = not names and n != m and rows.sizes.min() < width
+    has_ends = end_columns(names) and {*side} != {*names[-m:]}
+    if not sure and (m < 2 or is_narrow_list or is_ragged or has_ends):
+        return None
+    matrix, choices, notes = _entries(rows, range(has_side, width), choices)
+    if has_side and names:
+        has_no_corner = not names[0] or len(names) == m
+        sure = sure or (has_no_corner and not _are_entries(side))
+        network = read_named(matrix, rows.column(0), names[-m:], choices, sure)
+    elif sure or (is_adjacency(matrix, choices.two_mode) and (m >= NARROW or not has_side)):
+        across = names or numbered(m, m, 0)
+        side = rows.column(0) if has_side else across if n == m else numbered(n, n, 0)
+        network = assemble_matrix(matrix, choices, side, across)
+    else:
+        return None
+    return network and noted(network, [*rows.notes, *notes])
+
+
+def _find_layout(grid: Grid, header: bool | None) -> tuple[list[str], Grid] | None:
+    """Return the names on top, if any, and the rows, if all but their first cells are numbers."""
     while len(grid) > 2 and not any(map(str.isalnum, "".join(grid.row(-1)))):
         grid = grid[:-1]  # a stray dash or rule under the matrix
-    if not header and (square := _bare(grid, trusted=trusted or header is False)):
-        return square
+    if not _are_entries(grid.row(-1)[1:]):
+        return None
     for start in range(min(len(grid) - 1, MAX_TITLE_ROWS)):
-        if header is not False and (square := _named(grid[start:], trusted=trusted)):
-            return square
-    return _named_rows(grid)
+        top, rows = grid.row(start), grid[start + 1 :]
+        is_title = len(top) < max(2, rows.widths[:SAMPLE].max() - 1) and not _are_entries(top)
+        if not is_title and _are_entries(rows.row(0)[1:]):
+            break
+        if len(top) == grid.sizes[-1] and not is_title:
+            return None
+    else:
+        return None
+    side, n = rows[:SAMPLE].column(0), len(rows)
+    if not _are_entries(rows[:SAMPLE].columns([1]).to_pylist()):
+        return None
+    # Numbers on top are names if there is one for each row, or they follow a corner.
+    is_axis = len({*top[-n:]}) == n > NARROW and all(map(str.isdigit, top))
+    is_axis = is_axis and (len(top) == n or top[1:][:SAMPLE] == side)
+    is_corner = not top[0] or (not _are_entries(top[:1]) and _are_entries(side))
+    is_named = is_axis or is_corner or not _are_entries(top[1:]) or top == side
+    has_header = is_named if header is None else header
+    notes = (*grid.notes, *[f"{counted(start, 'title row')} skipped"] * bool(start))
+    return top if has_header else [], attrs.evolve(grid[start + has_header :], notes=notes)
 
 
-def is_adjacency(values: Floats) -> bool:
-    """Tell whether a square of numbers without names is a matrix rather than a few edges."""
-    if len(values) > SMALL_SQUARE:
-        return True
-    diagonal = values.diagonal()
-    is_similarity = np.array_equal(values, values.T) and np.isin(diagonal, (0, 1)).all()
-    return len(values) > 2 and bool(is_similarity or not diagonal.any())
-
-
-def read_square(square: Square, choices: Choices) -> Network:
-    """Read a matrix in which an empty cell is no edge."""
-    rows, n = square.rows, len(square.names)
-    for index in np.flatnonzero(rows.widths > max(square.columns) + 1)[:1]:
-        raise MultiscaleError(f"Line {rows.lines[index]} has more than {n} entries. Correct it.")
-    values = read_weights(rows, square.columns, empty="0").reshape(n, n)
-    filled = is_filled(rows.columns(square.columns)).reshape(n, n)
-    is_triangle = not np.triu(filled, 1).any() or not np.tril(filled, -1).any()
-    if is_triangle and choices.directed is None:
-        choices = attrs.evolve(choices, directed=False)
-    for index in np.flatnonzero(rows.sizes <= max(square.columns))[: int(not is_triangle)]:
-        raise MultiscaleError(f"Line {rows.lines[index]} has fewer than {n} entries. Correct it.")
-    return noted(assemble_matrix(values, square.names, choices), rows.notes)
+def is_adjacency(matrix: Any, two_mode: bool | None) -> bool:
+    """Tell whether numbers without names are a matrix rather than edges."""
+    (n, m), diagonal = matrix.shape, matrix.diagonal()
+    if m > NARROW:
+        return bool(n == m or two_mode or matrix.nnz <= 0.8 * n * m)
+    is_similarity = n == m and not (matrix != matrix.T).nnz and np.isin(diagonal, (0, 1)).all()
+    is_binary = (matrix.data == 1).all() and (two_mode or n > m)
+    return m > 2 and bool(is_similarity or is_binary or (n == m and not diagonal.any()))
 
 
 def read_matrix_market(text: str, choices: Choices) -> Network:
     """Read a Matrix Market file. Its nodes are named "1", "2" and so on, as it counts them."""
-    from scipy.io import mmread
+    from scipy.io import mminfo, mmread
 
-    grid = split_rows(text, separator=" ")
-    sizes = [to_integer(cell, grid.lines[0], "a size") for cell in grid.row(0)]
-    check_declared(max(sizes[:2]), len(text))
-    n_entries = sizes[2] if len(sizes) == 3 else sizes[0] * (sizes[0] - 1) // 2
-    if len(sizes) < 2 or sizes[0] != sizes[1]:
-        raise MultiscaleError("The matrix is not square. Give an adjacency matrix.")
-    if n_entries >= len(grid):
-        raise MultiscaleError(
-            f"It declares {n_entries:,} entries but holds {len(grid) - 1:,}. Fetch it again."
-        )
+    data = text.strip().encode() + b"\n"
     # SciPy passes over whatever follows a number, such as the rest of "0,5".
-    cells = grid.columns([0, 1, 2])
-    for bad in np.flatnonzero(~matches(cells, r"^([-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?)?$"))[:1]:
-        raise MultiscaleError(
-            f"Line {grid.lines[bad // 3]} has {cells[bad].as_py()!r:.40} where a finite number "
-            "such as 1.5 belongs. Correct it."
-        )
-    try:
-        matrix = sp.coo_array(mmread(io.BytesIO(text.strip().encode() + b"\n"), spmatrix=False))
-    except (ValueError, OverflowError) as error:
-        raise MultiscaleError(f"It is not valid Matrix Market: {error} Correct it.") from None
-    if matrix.dtype.kind == "c":
-        raise MultiscaleError("The entries are complex. Give real weights.")
-    names = numbered(sizes[0])
-    arcs = Network.from_edges(names, matrix.row, matrix.col, matrix.data, directed=True)
-    return noted(assemble_matrix(arcs.adjacency, names, choices), arcs.notes)
+    top = re.match(rb"(\s*%.*\n)*", data)
+    if bad := re.compile(rb"[^-+.\deE\s]").search(data, top.end() if top else 0):
+        line = data.count(b"\n", 0, bad.start()) + 1
+        raise MultiscaleError(f"Line {line} holds more than numbers such as 1.5. Correct it.")
+    with parsing("Matrix Market"):
+        n, m, n_entries = mminfo(io.BytesIO(data))[:3]
+        if n_entries > len(data):
+            raise MultiscaleError(f"It declares {n_entries:,} entries. Fetch it again.")
+        axes = numbered(n, len(data)), numbered(m, len(data))
+        return assemble_matrix(mmread(io.BytesIO(data), spmatrix=False), choices, *axes)
 
 
-def numbered(n: int, start: int = 1) -> list[str]:
-    """Return the names of nodes that a file only counts."""
-    return [str(number) for number in range(start, start + n)]
+def _are_entries(cells: Sequence[str]) -> bool:
+    return all(
+        is_number(cell) or cell.lower() in MISSING or cell.lower() == "inf" for cell in cells
+    )
 
 
-def _bare(grid: Grid, *, trusted: bool) -> Square | None:
-    n = len(grid)
-    if (grid.widths != n).any() or not all(map(is_number, grid.row(0) + grid.column(0))):
-        return None
-    if n > 2 and grid.row(0) == grid.column(0) and len({*grid.row(0)[1:]}) == n - 1 > SMALL_SQUARE:
-        return (
-            None
-            if all(cell.isdigit() for cell in grid.row(0))
-            else Square(grid, range(n), numbered(n, 0))
-        )
-    if not trusted and n <= SMALL_SQUARE:
-        if not all(is_number(cell) for row in grid.rows() for cell in row):
-            return None
-        if not is_adjacency(read_weights(grid, range(n)).reshape(n, n)):
-            return None
-    return Square(grid, range(n), numbered(n, 0))
-
-
-def _named(grid: Grid, *, trusted: bool) -> Square | None:
-    """Find a matrix under a row of names, which may have a corner cell."""
-    top, rows = grid.row(0), grid[1:]
-    n = len(rows)
-    if len(top) not in (n, n + 1) or (n < 2 and not trusted):
-        return None
-    if not all(is_number(cell) or not cell for cell in rows.row(0)[1:3]):
-        return None
-    side, across = rows.column(0), top[-n:]
-    could_be_edges = n <= SMALL_SQUARE and len(top) > n and is_number(top[0]) and not trusted
-    if sorted(side) == sorted(across) and rows.sizes.max() > n and not could_be_edges:
-        position = {name: index for index, name in enumerate(across, 1)}
-        return Square(rows, [position[name] for name in side], side)
-    if (rows.widths == n + 1).all() and (trusted or n > SMALL_SQUARE):
-        # R rewrites column names that are not identifiers: 1 becomes X1, and a-b becomes a.b.
-        if all(map(_is_rewritten, side, across)):
-            return Square(rows, range(1, n + 1), side)
-        if side == numbered(n, 0) or side == numbered(n):
-            return Square(rows, range(1, n + 1), across) if not top[0] or len(top) == n else None
-    if len(top) == n and (square := _bare(rows, trusted=trusted)):
-        return attrs.evolve(square, names=top)
-    return None
-
-
-def _named_rows(grid: Grid) -> Square | None:
-    n, side = len(grid), grid.column(0)
-    if n < SMALL_SQUARE or (grid.widths != n + 1).any() or any(map(is_number, side)):
-        return None
-    return Square(grid, range(1, n + 1), side) if all(map(is_number, grid.row(0)[1:])) else None
-
-
-def _is_rewritten(name: str, column: str) -> bool:
-    dotted = "".join(c if c.isalnum() or c == "_" else "." for c in name)
-    return column in (dotted, f"X{dotted}", f"V{dotted}")
+def _entries(rows: Grid, columns: range, choices: Choices) -> tuple[Any, Choices, list[str]]:
+    """Return a matrix in which an empty or missing cell is no edge, and what follows from it."""
+    n, m, blocks, n_missing, halves = len(rows), len(columns), [], 0, set()
+    for start in range(0, n, step := max(1, BLOCK_CELLS // m)):
+        texts = rows[start : start + step].columns(columns)
+        at = np.flatnonzero(~among(texts, ["0", "0.0"]))
+        texts, row, column = take(texts, at), at // m, at % m
+        # A diagonal may hold anything, such as the infinite z of a correlation of 1.
+        on_diagonal = (row + start == column) & (n == m)
+        absent = among(texts, ABSENT) | (on_diagonal & among(texts, ["inf", "Inf"]))
+        n_missing += int((absent & ~on_diagonal & is_filled(texts)).sum())
+        halves |= {*np.unique(np.sign(row + start - column)[absent])}
+        keep = np.flatnonzero(~absent)
+        values = to_weights(take(texts, keep), rows.lines[start + row[keep]], rows.separator)
+        shape = (min(step, n - start), m)
+        blocks.append(sp.csr_array((values, (row[keep], column[keep])), shape=shape))
+    matrix = sp.vstack(blocks, format="csr")
+    matrix.eliminate_zeros()
+    above, below = sp.triu(matrix, 1).nnz, sp.tril(matrix, -1).nnz
+    if n == m and ((-1 in halves and not above) or (1 in halves and not below)):
+        return matrix, choices.preset(directed=False), []
+    if (short := rows.sizes < columns.stop).any() and rows.separator and n == m:
+        raise MultiscaleError(f"Line {rows.lines[short.argmax()]} has fewer than {m} entries.")
+    return (
+        matrix,
+        choices,
+        [f"{counted(n_missing, 'missing cell')} read as no edge"] * bool(n_missing),
+    )

@@ -2,95 +2,95 @@
 
 import re
 
+import attrs
 import numpy as np
 
 from multiscale.errors import MultiscaleError
-from multiscale.io.grid import Grid, is_filled, take
+from multiscale.io.grid import Grid, among, is_filled, split_text, take
 from multiscale.io.names import encode_names
-from multiscale.io.networks.assemble import Choices, assemble, check_declared
-from multiscale.io.networks.matrices import numbered
+from multiscale.io.networks.assemble import Choices, assemble, noted, numbered
+from multiscale.io.networks.columns import Table
 from multiscale.io.networks.vocabulary import end_columns
-from multiscale.io.numbers import to_integer, to_weight
+from multiscale.io.numbers import MISSING, to_integer, to_weights
 from multiscale.model.network import Network
 
+METIS_TOP = re.compile(
+    r"(?:%.*\n|\s*\n)*[ \t]*(\d{1,12})[ \t]+(\d{1,12})((?:[ \t]+\d{1,3}){,2})[ \t]*\n"
+)
 
-def read_adjacency_list(grid: Grid, choices: Choices, *, skip: int = 0) -> Network:
-    """Read lines of a node, `skip` other cells, and the node's neighbours."""
-    choices.refuse_named_weight("A list of neighbours")
-    if choices.header or (choices.header is None and _has_header(grid)):
+
+def read_adjacency_list(grid: Grid, choices: Choices, *, is_sif: bool = False) -> Network:
+    """Read lines of a node and its neighbours. SIF has a kind of interaction between them."""
+    choices.refuse("weight")
+    top = grid.row(0)
+    # SRC and DST are also genes.
+    is_named = 0 in (end_columns(top) or ()) and among(grid.cells, top).sum() == len(top)
+    if choices.header or (choices.header is None and is_named and not re.search(r"\d", str(top))):
         grid = grid[1:]
-    for index in np.flatnonzero(~is_filled(grid.columns([0])))[:1]:
-        raise MultiscaleError(f"Line {grid.lines[index]} starts with no node. Complete it.")
+    if (bad := ~is_filled(grid.columns([0])) | (is_sif & (grid.widths == 2))).any():
+        raise MultiscaleError(f"Line {grid.lines[bad.argmax()]} lacks a node. Complete it.")
     rows = np.repeat(np.arange(len(grid)), grid.sizes)
     columns = np.arange(len(rows)) - (np.cumsum(grid.sizes) - grid.sizes)[rows]
-    positions = grid.starts[rows] + columns
-    named = is_filled(grid.cells)[positions] & ((columns == 0) | (columns > skip))
-    nodes, codes = encode_names(take(grid.cells, positions[named]))
+    places = grid.starts[rows] + columns
+    named = is_filled(grid.cells)[places] & ((columns == 0) | (columns > is_sif))
+    nodes, codes = encode_names(take(grid.cells, places[named]))
     leads = columns[named] == 0
-    tails = codes[leads][rows[named][~leads]]
-    return assemble(nodes, tails, codes[~leads], None, choices, notes=grid.notes)
+    ends = codes[leads][rows[named][~leads]], codes[~leads]
+    return noted(assemble(nodes, ends, None, choices), grid.notes)
 
 
-def read_sif(grid: Grid, choices: Choices) -> Network:
-    """Read lines of a node, a kind of interaction and its partners, or of a lone node."""
-    for index in np.flatnonzero(grid.widths == 2)[:1]:
-        raise MultiscaleError(
-            f"Line {grid.lines[index]} has two cells, but SIF has a node, an interaction and a "
-            'node. Complete it, or give format="edgelist" (--format edgelist).'
-        )
-    return read_adjacency_list(grid, choices, skip=1)
+def read_nominations(table: Table, choices: Choices) -> Network | None:
+    """Read a survey in which columns such as Friend1, Friend2 and Friend3 name other rows."""
+    stems = [re.sub(r"\d+$", "", name) for name in table.names]
+    series = [i for i, stem in enumerate(stems) if stems.count(stem) > 2 and i and stem]
+    if not series or choices.source or end_columns(table.names[: series[0]]):
+        return None
+    series, egos = [i for i in series if stems[i] == stems[series[0]]], table.rows.column(0)
+    named = [cell for index in series for cell in table.sample(index) if cell != "0"]
+    if len({*egos}) < len(egos) or len({*named} & {*egos}) <= max(len({*named}) / 2, len(egos) / 4):
+        return None
+    nobody = {*MISSING, "0"} - {*egos}
+    cells = zip(*map(table.rows.column, [0, *series]), strict=True)
+    lists = ([c.removesuffix(".0") for c in row if c.lower() not in nobody] for row in cells)
+    grid = Grid.from_rows(zip(table.rows.lines.tolist(), lists, strict=True))
+    network = read_adjacency_list(grid, attrs.evolve(choices, header=False).preset(directed=True))
+    return noted(network, [f"arcs from {table.title(0)} to {table.title(series[0])} and the like"])
 
 
-def is_metis(text: str) -> bool:
+def is_metis(text: str, suffix: str) -> bool:
     """Tell METIS by a first line that gives the number of the other lines and of their cells."""
-    top = re.match(r"(?:%.*\n)*[ \t]*(\d{1,9})[ \t]+(\d{1,12})([ \t]+0+)?[ \t]*\n", text)
-    if not top or not 2 < int(top[1]) <= text.count("\n", top.end()) + 1 <= int(top[1]) + 2:
+    if not (top := METIS_TOP.match(text)) or suffix == "graph":
+        return bool(top)
+    if not 2 < int(top[1]) <= text.count("\n", top.end()) + 1 <= int(top[1]) + 2:
         return False
-    lines = text[top.end() :].split("\n")
-    sizes = [len(line.split()) for line in lines if line.strip()]
+    sizes = [len(line.split()) for line in text[top.end() :].split("\n") if line.strip()]
     return sum(sizes) == 2 * int(top[2]) and len({*sizes}) > 1
 
 
 def read_metis(text: str, choices: Choices) -> Network:
     """Read METIS, in which line i lists the neighbours of node i and an empty line is a node."""
-    choices.refuse_named_weight("METIS")
-    numbered_lines = enumerate(text.split("\n"), 1)
-    rows = [(n, line.split()) for n, line in numbered_lines if not line.startswith("%")]
-    start = next((index for index, (_, cells) in enumerate(rows) if cells), None)
-    if start is None or not 2 <= len(rows[start][1]) <= 4:
+    choices.refuse("weight", "two_mode")
+    if not (top := METIS_TOP.match(text)):
         raise MultiscaleError("METIS starts with the numbers of nodes and edges. Add that line.")
-    line, top = rows[start]
-    n, m, style, n_loads = [*(to_integer(cell, line, "a count") for cell in top), 0, 0][:4]
-    check_declared(n, len(text))
+    n, m, style, n_loads = [*map(int, " ".join(top.groups()).split()), 0, 0][:4]
+    nodes, body = (
+        numbered(n, len(text)),
+        enumerate(text[top.end() :].split("\n"), top[0].count("\n") + 1),
+    )
     # The style's three digits announce node sizes, node weights and edge weights.
     skip, step = style // 100 + style // 10 % 10 * max(n_loads, 1), 1 + bool(style % 10)
-    tails, heads, weights = [], [], []
-    for node, (line, cells) in enumerate(rows[start + 1 :]):
-        others = [to_integer(cell, line, "a node") - 1 for cell in cells[skip::step]]
-        if len(cells[skip:]) % step or not all(0 <= end < n > node for end in others):
+    tails, heads, lines, weights = [], [], [], []
+    for node, (line, row) in enumerate((at, row) for at, row in body if not row.startswith("%")):
+        cells = row.split()[skip:]
+        others = [to_integer(cell, line, "a node") - 1 for cell in cells[::step]]
+        if len(cells) % step or not all(0 <= end < n > node for end in others):
             raise MultiscaleError(f"Line {line} does not fit the {n:,} nodes declared. Correct it.")
         tails += [node] * len(others)
         heads += others
-        if step == 2:
-            weights += [to_weight(cell, line) for cell in cells[skip + 1 :: 2]]
-    ends = np.array([tails, heads], int)
-    if len(tails) + (ends[0] == ends[1]).sum() < 2 * m:
-        raise MultiscaleError(
-            f"It declares {m:,} edges but lists {len(tails) // 2:,}. Fetch it again, or name "
-            "its real format with format (--format)."
-        )
-    # METIS lists every edge at both its ends, which is no repeat worth a note.
-    forward = ends[0] <= ends[1]
-    both_ways = np.array_equal(np.sort(ends[0] * n + ends[1]), np.sort(ends[1] * n + ends[0]))
-    keep = forward if both_ways and not choices.directed else slice(None)
-    values = np.array(weights)[keep] if step == 2 else None
-    return assemble(numbered(n), ends[0, keep], ends[1, keep], values, choices)
-
-
-def _has_header(grid: Grid) -> bool:
-    """Tell a header by its words, if none of them is in the rows: SRC is also a gene."""
-    top = grid.row(0)
-    ends = end_columns(top)
-    if ends is None or 0 not in ends or any(c.isdigit() for c in "".join(top)):
-        return False
-    return {*top}.isdisjoint(grid.cells[grid.starts[0] + grid.sizes[0] :].unique().to_pylist())
+        lines += [line] * len(others)
+        weights += cells[1::2] * (step - 1)
+    ends = np.array(tails, int), np.array(heads, int)
+    if len(tails) + np.equal(*ends).sum() < 2 * m:
+        raise MultiscaleError(f"It declares {m:,} edges but lists {len(tails) // 2:,}. Mend it.")
+    values = to_weights(split_text("\0".join(weights)), np.array(lines)) if weights else None
+    return assemble(nodes, ends, values, choices)

@@ -1,22 +1,29 @@
 """Networks held in other libraries' objects."""
 
 import sys
+import warnings
 from collections.abc import Hashable, Iterable
+from contextlib import ExitStack
+from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import attrs
 import numpy as np
 
 from multiscale.errors import MultiscaleError
-from multiscale.io.files import PathLike
+from multiscale.io.files import PathLike, parsing
 from multiscale.io.networks.assemble import (
     AUTO,
     Choices,
-    Edges,
-    Record,
-    assemble_matrix,
-    assemble_records,
+    assemble,
+    assemble_graph,
+    edge_weights,
+    noted,
+    positions,
+    to_columns,
 )
+from multiscale.io.networks.matrices import assemble_matrix
 from multiscale.model.network import Network
 
 
@@ -26,98 +33,83 @@ def is_a(value: object, module: str, name: str) -> bool:
 
 
 def from_networkx(graph: Any, choices: Choices) -> Network:
-    """Convert any of networkx's four kinds of graph."""
-    tails, heads, records = [], [], []
-    for tail, head, record in graph.edges(data=True):
-        tails.append(tail)
-        heads.append(head)
-        records.append(record)
-    nodes = dict(graph.nodes(data=True))
-    return assemble_records(nodes, Edges(tails, heads, records), choices, arcs=graph.is_directed())
+    # A tuple kept for each edge would keep Python's garbage collector busy for seconds.
+    flat, ids = list(chain.from_iterable(graph.edges(data=True))), list(graph)
+    nodes, ends = to_columns([*graph.nodes.values()]), positions(ids, flat[::3], flat[1::3])
+    return assemble_graph(ids, nodes, ends, to_columns(flat[2::3]), choices, graph.is_directed())
 
 
 def from_igraph(graph: Any, choices: Choices) -> Network:
-    """Convert an igraph graph. Its nodes are named by their attribute "name", if they have it."""
-    nodes: dict[Hashable, Record] = dict(enumerate(_records(graph.vs)))
-    pairs = graph.get_edgelist()
-    edges = Edges([tail for tail, _ in pairs], [head for _, head in pairs], _records(graph.es))
+    nodes, edges = ({key: each[key] for key in each.attributes()} for each in (graph.vs, graph.es))
+    ids, ends = range(graph.vcount()), np.array(graph.get_edgelist(), int).reshape(-1, 2).T
     # Graph.from_networkx keeps the names under a key of its own.
-    key = "_nx_name" if "_nx_name" in graph.vs.attributes() else "name"
-    return assemble_records(nodes, edges, choices, arcs=graph.is_directed(), named_by=key)
+    key = "_nx_name" if "_nx_name" in nodes else "name"
+    return assemble_graph(list(ids), nodes, [*ends], edges, choices, graph.is_directed(), key)
 
 
-def from_anndata(adata: Any, choices: Choices) -> Network:
-    """Convert the neighbour graph of an AnnData. A named weight is another key of ``obsp``."""
-    key = "connectivities" if choices.weight in (AUTO, None, "weight") else choices.weight
-    if key not in adata.obsp:
-        raise MultiscaleError(
-            f"The AnnData has no obsp[{key!r}]; it has {list(adata.obsp)}. "
-            "Run scanpy.pp.neighbors first, or name the graph with weight (--weight)."
-        )
-    choices = attrs.evolve(choices, weight=choices.weight and AUTO)
-    network = assemble_matrix(adata.obsp[key], adata.obs_names.tolist(), choices)
-    columns = {str(name): plain_values(column) for name, column in adata.obs.items()}
-    return attrs.evolve(network, attributes=columns)
-
-
-def from_tuples(rows: Iterable[Any], choices: Choices) -> Network:
+def from_tuples(edges: Iterable[Any], choices: Choices) -> Network:
     """Convert pairs of nodes, each perhaps followed by a weight or a dict of attributes."""
-    nodes: dict[Hashable, Record] = {}
-    tails, heads, records = [], [], []
-    rows = list(rows)
+    rows = [row.tolist() if isinstance(row, np.ndarray) else row for row in edges]
     # Three lists of three with zeros on the diagonal are a matrix, not weighted edges.
-    is_matrix = len(rows) == 3 and all(
-        isinstance(row, list) and len(row) == 3 and row[i] == 0 for i, row in enumerate(rows)
-    )
+    is_matrix = [
+        isinstance(r, list) and r[i:][:1] == [0] and len(r) for i, r in enumerate(rows[:4])
+    ]
     for row in rows:
-        is_edge = (
-            isinstance(row, tuple | list | np.ndarray) and len(row) in (2, 3) and not is_matrix
-        )
+        is_edge = isinstance(row, tuple | list) and len(row) in (2, 3) and is_matrix != [3, 3, 3]
         if not is_edge or not all(isinstance(end, Hashable) for end in row[:2]):
             raise MultiscaleError(
                 f"{row!r:.60} is not an edge. Give (source, target) or (source, target, weight), "
                 "or give a matrix as a NumPy array."
             )
-        tail, head, *rest = row.tolist() if isinstance(row, np.ndarray) else row
-        record = {} if not rest else rest[0] if isinstance(rest[0], dict) else {"weight": rest[0]}
-        nodes[tail] = nodes[head] = {}
-        tails.append(tail)
-        heads.append(head)
-        records.append(record)
-    return assemble_records(nodes, Edges(tails, heads, records), choices)
+    ids = list(dict.fromkeys(end for row in rows for end in row[:2]))
+    ends = positions(ids, (row[0] for row in rows), (row[1] for row in rows))
+    lasts: list[Any] = [row[2] if len(row) > 2 else {} for row in rows]
+    records = [last if isinstance(last, dict) else {"weight": last} for last in lasts]
+    weights, notes = edge_weights(to_columns(records), choices)
+    return noted(assemble(ids, ends, weights, choices), notes)
+
+
+def from_anndata(adata: Any, choices: Choices) -> Network:
+    """Convert the neighbour graph of an AnnData. A named weight is another key of ``obsp``."""
+    entry = adata.uns.get(name := choices.neighbors_key or "neighbors", {})
+    usual = "connectivities" if name == "neighbors" else f"{name}_connectivities"
+    is_named = choices.weight not in (AUTO, None, "weight")
+    key = str(choices.weight if is_named else entry.get("connectivities_key", usual))
+    if "distances" in key or key == entry.get("distances_key"):
+        raise MultiscaleError(f"obsp[{key!r}] holds distances, not strengths. Use connectivities.")
+    if key not in adata.obsp:
+        keys = [
+            k for k, v in adata.uns.items() if isinstance(v, dict) and "connectivities_key" in v
+        ]
+        advice = f"Give one of {keys} as neighbors_key (--neighbors-key)"
+        raise MultiscaleError(
+            f"The AnnData has no obsp[{key!r}]; it has {list(adata.obsp)}. "
+            f"{advice if keys else 'Run scanpy.pp.neighbors first'}."
+        )
+    choices = attrs.evolve(choices, weight=choices.weight and AUTO, neighbors_key=None)
+    network = assemble_matrix(adata.obsp[key], choices, adata.obs_names.tolist())
+    network = noted(network, [f"from obsp[{key!r}]"] * (key != "connectivities"))
+    columns = {str(name): plain_values(column) for name, column in adata.obs.items()}
+    return attrs.evolve(network, attributes=columns)
 
 
 def plain_values(column: Any) -> list[Any]:
     """Return a pandas column as a list, with None for what is missing."""
-    values: list[Any] = column.astype(object).where(column.notna(), None).tolist()
-    return values
+    return list(column.astype(object).where(column.notna(), None))
 
 
 def read_h5ad(path: PathLike) -> Any:
-    """Return an AnnData with the ``obs`` and ``obsp`` of a file, leaving the counts unread."""
+    """Return the AnnData of an .h5ad file or a zarr folder, if possible without its counts."""
     try:
         import anndata
         import h5py
+        import zarr
     except ImportError:
-        raise MultiscaleError(
-            "Reading .h5ad needs the package `anndata`: pip install anndata."
-        ) from None
-    try:
-        with h5py.File(path, "r") as file:
-            keys = [key for key in ("obs", "obsp") if key in file]
-            parts: dict[str, Any] = {key: anndata.io.read_elem(file[key]) for key in keys}
-        return anndata.AnnData(obs=parts["obs"], obsp=parts.get("obsp"))
-    except (FileNotFoundError, MemoryError):
-        raise
-    except Exception as error:  # h5py and anndata have no common error
-        raise MultiscaleError("It is not a readable .h5ad file. Write it again.") from error
-
-
-def _records(sequence: Any) -> list[Record]:
-    """Return the attributes of igraph's vertices or edges, where None marks an absent one."""
-    records: list[Any] = [{} for _ in range(len(sequence))]
-    for key in sequence.attributes():
-        for record, value in zip(records, sequence[key], strict=True):
-            if value is not None:
-                record[key] = value
-    return records
+        raise MultiscaleError("Reading AnnData needs its package: pip install anndata.") from None
+    is_zarr = (path := Path(path)).is_dir()
+    with parsing("AnnData"), warnings.catch_warnings(action="ignore"), ExitStack() as stack:
+        store: Any = zarr.open(path, mode="r") if is_zarr else stack.enter_context(h5py.File(path))
+        if "obsp" in store:
+            keys = [key for key in ("obs", "obsp", "uns") if key in store]
+            return anndata.AnnData(**{key: anndata.io.read_elem(store[key]) for key in keys})
+        return anndata.read_zarr(path) if is_zarr else anndata.read_h5ad(path, backed="r")

@@ -1,21 +1,28 @@
 """Reading a network from a file of any usual format."""
 
+import io
 import re
 from collections.abc import Callable
+from typing import Any
 
 import attrs
+import numpy as np
+import scipy.sparse as sp
 
 from multiscale.errors import MultiscaleError, unknown
-from multiscale.io.files import ZIP, PathLike, decode, naming, read_bytes, suffix_of
+from multiscale.io import files
 from multiscale.io.grid import Grid
-from multiscale.io.networks import edgelist, matrices, neighbours
-from multiscale.io.networks.assemble import AUTO, Choices, Column
+from multiscale.io.networks import matrices, neighbours, presets
+from multiscale.io.networks.assemble import AUTO, Choices, Column, noted
+from multiscale.io.networks.columns import Table
+from multiscale.io.networks.edgelist import read_edge_list
 from multiscale.io.networks.gml import read_gml
+from multiscale.io.networks.header import find_header
 from multiscale.io.networks.markup import read_xml
 from multiscale.io.networks.node_link import read_node_link
 from multiscale.io.networks.objects import from_anndata, read_h5ad
 from multiscale.io.networks.pajek import read_pajek
-from multiscale.io.text import first_lines, split_rows
+from multiscale.io.text import split_rows
 from multiscale.io.workbook import read_sheet
 from multiscale.model.network import Network, counted
 
@@ -26,23 +33,21 @@ TEXT_READERS: dict[str, Callable[[str, Choices], Network]] = {
     "metis": neighbours.read_metis,
     "json": read_node_link,
 }
-TABLE_FORMATS = ("edgelist", "matrix", "adjlist", "sif", "mitab")
-FORMATS = (*TABLE_FORMATS, *TEXT_READERS, "graphml", "gexf", "h5ad")
 # Other formats are told by their content, since suffixes such as .net and .txt mean little.
-SUFFIXES = {
-    f".{name}": name for name in ("adjlist", "sif", "mitab", "metis", "gml", "json", "h5ad")
-}
-ALIASES = {"csv": "edgelist", "tsv": "edgelist", "net": "pajek"}
+BY_SUFFIX = ("adjlist", "sif", "mitab", "metis", "gml", "json", "h5ad")
+FORMATS = {"edgelist", "matrix", "graphml", "gexf", *BY_SUFFIX, *TEXT_READERS}
+ALIASES = {"csv": "edgelist", "tsv": "edgelist", "net": "pajek", "zarr": "h5ad"}
 XML = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|!--|!DOCTYPE|graphml|gexf)|(\xff\xfe|\xfe\xff\0)<")
 SIGNATURES = {
-    "pajek": re.compile(r"(?im)^\*(vertices\s+\d|network\b)"),
-    "gml": re.compile(r'(?m)^(\w+ +("[^"]*"|\S+)\s+)?graph\s*\['),
-    "json": re.compile(r'\A(\[\s*)?\{\s*["}]'),
+    "mtx": r"(?i)\A\s*%%matrixmarket",
+    "pajek": r"(?im)^\s*\*(vertices\s+\d|network\b)",
+    "gml": r'(?m)^\s*(\w+ +("[^"]*"|\S+)\s+)?graph\s*\[',
+    "json": r'\A\s*(\[\s*)?\{\s*["}]',
 }
 
 
 def read_network(
-    path: PathLike,
+    path: files.PathLike,
     *,
     format: str | None = None,
     source: Column | None = None,
@@ -51,131 +56,141 @@ def read_network(
     min_weight: float | None = None,
     directed: bool | None = None,
     header: bool | None = None,
+    two_mode: bool | None = None,
+    repeats: str | None = None,
+    interactions: str | None = None,
+    neighbors_key: str | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
 ) -> Network:
     """Read a network from a file. Where the file is ambiguous, the error names the option to give.
 
     Parameters
     ----------
     path
-        The file, which may be gzipped; "-" is standard input.
+        The file, which may be compressed; "-" is standard input.
     format
         One of edgelist, matrix, adjlist, sif, mitab, gml, graphml, gexf, pajek, mtx, metis, json
         and h5ad. By default it is told from the content and the suffix.
-    source, target
-        The columns that hold the two ends of an edge, by name or by number from 1.
-    weight
-        The column or attribute that holds the weights. None ignores weights.
+    source, target, weight
+        Columns, by name or by number from 1. `weight` may be an attribute; None ignores weights.
     min_weight
         Drop the edges that weigh less. Their nodes stay.
-    directed
-        Whether edges have a direction. By default they have one only if the format says so.
-    header
-        Whether a table's first row names its columns.
+    directed, header, two_mode
+        Whether edges have a direction, the first row names the columns, and sources and targets
+        (or rows and columns) are two kinds of node. By default the file says.
+    repeats
+        What repeated edges weigh: their "sum", "max" or "mean", or 1 with "once".
+    interactions
+        Which rows of BioGRID or PSI-MITAB to keep: "physical" (the default), "genetic" or "all".
+    neighbors_key, sheet, encoding
+        An AnnData's entry of ``uns``, a workbook's sheet, and a text's encoding such as "cp932".
 
     Examples
     --------
     >>> path = getfixture("tmp_path") / "edges.csv"
     >>> _ = path.write_text("from;to;weight\\nAda;Bob;0,5\\nBob;007;2\\n")
-    >>> network = read_network(path)
-    >>> network.nodes, network.n_edges
-    (('Ada', 'Bob', '007'), 2)
+    >>> read_network(path).nodes
+    ('Ada', 'Bob', '007')
     """
-    if (
-        format is not None
-        and (format := ALIASES.get(format.lower(), format.lower())) not in FORMATS
-    ):
+    options: Any = {key: value for key, value in locals().items() if hasattr(Choices, key)}
+    if format and (format := ALIASES.get(format.lower(), format.lower())) not in FORMATS:
         raise unknown("format", format, FORMATS)
-    # A threshold needs the weights even if they are ignored afterwards.
-    column = AUTO if weight is None and min_weight is not None else weight
-    choices = Choices(source=source, target=target, weight=column, directed=directed, header=header)
-    with naming(path):
-        network = _read(path, format, choices)
-        if min_weight is not None:
-            network = _at_least(network, min_weight)
+    with files.naming(path):
+        if min_weight is None:
+            return _read(path, format, Choices(**options), sheet, encoding)
+        # A threshold needs the weights even if they are ignored afterwards.
+        choices = Choices(**options | {"weight": weight or AUTO})
+        network = _at_least(_read(path, format, choices, sheet, encoding), min_weight)
     return network.unweighted() if weight is None else network
 
 
-def _read(path: PathLike, format: str | None, choices: Choices) -> Network:
-    suffix = suffix_of(path)
-    if (format or SUFFIXES.get(suffix)) == "h5ad":
+def _read(path: Any, format: str | None, choices: Choices, sheet: Any, encoding: Any) -> Network:
+    suffix = files.suffix_of(path)[1:]
+    if (format or suffix) in ("h5ad", "zarr"):
         return from_anndata(read_h5ad(path), choices)
-    data = read_bytes(path)
-    if data.startswith(ZIP):
-        grid = read_sheet(data, usual=("edges", "links"))
-        return _read_table(grid, format, choices)
+    data = files.read_bytes(path)
+    if data.startswith(files.ZIP) and b".xml" in data[-(2**16) :]:
+        return _read_table(read_sheet(data, sheet, usual=("edges", "links")), format, choices)
+    if sheet is not None:
+        raise MultiscaleError("It is not a workbook. Leave out sheet.")
+    if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
+        from multiscale.io.networks.frames import read_parquet
+
+        return read_parquet(data, choices)
+    if data.startswith((files.ZIP, b"\x93NUMPY", b"MATLAB 5.0 MAT", b"MATLAB 7.3 MAT")):
+        return _read_array(data, choices)
     if format in ("graphml", "gexf") or (format is None and XML.match(data)):
-        return read_xml(data, _without_columns(choices))
-    text = decode(data)
+        return read_xml(data, choices)
+    found = encoding or files.find_encoding(data)
+    text = files.decode(data, found)
     del data
-    format = format or _find_format(text, suffix)
-    if format in TEXT_READERS:
-        return TEXT_READERS[format](text, _without_columns(choices))
-    if edgelist.has_dicts(text):
-        text, choices = edgelist.without_dicts(text, choices)
-    # In SIF a name may hold any separator but the tab.
-    separator = ("\t" if "\t" in text else " ") if format == "sif" else None
-    grid = split_rows(text, separator=separator)
-    del text
-    return _read_table(grid, format, choices)
+    network = _read_text(text, format or _find_format(text, suffix), choices)
+    return noted(network, ["read as cp1252"] * (found == "cp1252" != encoding))
 
 
 def _find_format(text: str, suffix: str) -> str | None:
-    if text[:100].lstrip().lower().startswith("%%matrixmarket"):
-        return "mtx"
-    lines = first_lines(text, 8)
-    top = "\n".join(line[:200] for line in lines)
     for name, signature in SIGNATURES.items():
-        if signature.search(top):
+        if re.search(signature, text[: 2**14]):
             return name
-    if suffix == ".gmt":
+    if suffix == "gmt":
         raise MultiscaleError("GMT lists sets, not edges. Read it with read_complexes.")
-    if suffix == ".mtx" and len(lines) > 1 and len(lines[0].split()) == 3:
-        raise MultiscaleError(
-            'Its first line is not "%%MatrixMarket ...". Add that line, or give '
-            'format="edgelist" (--format edgelist) if no line of sizes stands above the edges.'
-        )
-    counts_first = bool(re.match(r"\d+\s+\d+([ \t]+[01]{1,3}([ \t]+\d+)?)?(\n|$)", top))
-    if (suffix == ".graph" and counts_first) or neighbours.is_metis(text):
-        return "metis"
-    return SUFFIXES.get(suffix)
+    return "metis" if neighbours.is_metis(text, suffix) else suffix if suffix in BY_SUFFIX else None
+
+
+def _read_text(text: str, format: str | None, choices: Choices) -> Network:
+    if format in TEXT_READERS:
+        return TEXT_READERS[format](text, choices)
+    if re.match(r"(#.*\n)*.*[\s,;]\{('.*)?\}(\n|$)", text):
+        text, choices = presets.without_dicts(text, choices)
+    # In SIF a name may hold any separator but the tab.
+    separator = ("\t" if "\t" in text else " ") if format == "sif" else None
+    return _read_table(split_rows(text, separator=separator), format, choices)
 
 
 def _read_table(grid: Grid, format: str | None, choices: Choices) -> Network:
-    if format == "adjlist":
-        return neighbours.read_adjacency_list(grid, _without_columns(choices))
-    if format == "sif":
-        return neighbours.read_sif(grid, _without_columns(choices))
-    if format == "mitab" or (format is None and edgelist.is_mitab(grid)):
-        return edgelist.read_mitab(grid, choices)
-    names_columns = choices.source is not None or choices.target is not None
-    if format == "matrix" or (format is None and not names_columns):
-        if square := matrices.find_square(grid, choices.header, trusted=format == "matrix"):
-            return matrices.read_square(square, choices)
+    if format in ("adjlist", "sif"):
+        return neighbours.read_adjacency_list(grid, choices, is_sif=format == "sif")
+    if format == "mitab" or (format is None and presets.is_mitab(grid)):
+        return read_edge_list(*presets.mitab_table(grid, choices))
+    is_open = not (format or choices.source or choices.target or presets.konect_kind(grid))
+    if format == "matrix" or (is_open and choices.weight in (AUTO, None, "weight")):
+        if network := matrices.read_matrix(grid, choices, format == "matrix"):
+            return network
         if format == "matrix":
-            raise MultiscaleError(
-                "It is not a square matrix of numbers. Give rows and columns the same names."
-            )
-    return edgelist.read_edge_list(grid, choices, trusted=format is not None)
+            raise MultiscaleError("It is not a matrix of numbers. Leave out format.")
+    table = Table(*find_header(grid, choices))
+    survey = neighbours.read_nominations(table, choices) if is_open else None
+    return survey or read_edge_list(table, choices, trusted=format is not None)
 
 
-def _without_columns(choices: Choices) -> Choices:
-    if choices.source is not None or choices.target is not None:
-        raise MultiscaleError(
-            "Its format has no columns. Leave out source (--source) and target (--target)."
-        )
-    return choices
+def _read_array(data: bytes, choices: Choices) -> Network:
+    """Read NumPy's, SciPy's or MATLAB's own file. A named weight is a variable of the last."""
+    from scipy.io import loadmat
+
+    with files.parsing(".npy, SciPy .npz or .mat"):
+        if not data.startswith(b"MATLAB"):
+            load = sp.load_npz if data.startswith(files.ZIP) else np.load
+            return matrices.assemble_matrix(load(io.BytesIO(data)), choices)
+        saved = loadmat(io.BytesIO(data), simplify_cells=True)
+    saved |= saved.get("Problem", {})  # the SuiteSparse collection's wrapper
+    found = {name: value for name, value in saved.items() if getattr(value, "ndim", 0) == 2}
+    squares = [name for name, value in found.items() if value.shape[0] == value.shape[1]]
+    names = [choices.weight] if choices.weight in found else squares or list(found)
+    if len(names) != 1 or choices.weight not in (AUTO, None, "weight", *found):
+        raise MultiscaleError(f"Name one of its matrices, {names}, with weight (--weight).")
+    choices = attrs.evolve(choices, weight=choices.weight and AUTO)
+    return noted(matrices.assemble_matrix(found[names[0]], choices), [f"variable {names[0]!r}"])
 
 
 def _at_least(network: Network, min_weight: float) -> Network:
-    tails, heads, weights = network.edges()
-    keep = weights >= min_weight
-    if len(weights) and not keep.any():
+    strong, weights = network.adjacency.copy(), network.adjacency.data
+    if len(weights) and not weights.max() >= min_weight:
         raise MultiscaleError(
-            f"No edge weighs {min_weight:g} or more; the greatest weight is {weights.max():g}. "
-            "Lower min_weight (--min-weight)."
+            f"No edge weighs {min_weight:g} or more; the greatest weight is {weights.max():g}."
         )
-    strong = Network.from_edges(
-        network.nodes, tails[keep], heads[keep], weights[keep], directed=network.directed
-    )
-    note = f"{counted(int((~keep).sum()), 'edge')} under {min_weight:g} dropped"
-    return attrs.evolve(network, adjacency=strong.adjacency, notes=(*network.notes, note))
+    strong.data[weights < min_weight] = 0
+    strong.eliminate_zeros()
+    kept = attrs.evolve(network, adjacency=strong)
+    note = f"{counted(network.n_edges - kept.n_edges, 'edge')} under {min_weight:g} dropped"
+    return attrs.evolve(kept, notes=(*network.notes, note))
