@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -22,7 +23,7 @@ THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
 def started(shared: object, count: int) -> Iterator[Callable[..., Future[Any]]]:
     """Yield a function that submits a task and its item to processes that each hold `shared`."""
     lifeline, held = multiprocessing.Pipe(duplex=False)
-    with _sigterm_unwinds(), lifeline, held:
+    with _exiting_on_sigterm(), lifeline, held:
         pool = loky.ProcessPoolExecutor(
             count,
             initializer=_adopt,
@@ -43,25 +44,17 @@ def started(shared: object, count: int) -> Iterator[Callable[..., Future[Any]]]:
 
 
 @contextmanager
-def _sigterm_unwinds() -> Iterator[None]:
-    """Clean up before SIGTERM ends this process, unless the program handles that itself."""
+def _exiting_on_sigterm() -> Iterator[None]:
+    """Make SIGTERM an orderly exit, unless the program handles it itself."""
     is_main = threading.current_thread() is threading.main_thread()
     if not is_main or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
         yield
         return
-    received = threading.Event()
-
-    def unwind(*_: object) -> None:
-        received.set()
-        raise SystemExit
-
-    signal.signal(signal.SIGTERM, unwind)
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         yield
     finally:
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        if received.is_set():
-            signal.raise_signal(signal.SIGTERM)
 
 
 def _hold_back_ctrl_c() -> None:

@@ -83,7 +83,7 @@ def test_sigterm_ends_the_workers_and_then_the_program(stage):
     with running(stage) as script:
         script.terminate()
         assert script.communicate(timeout=20)[1] == ""
-        assert script.returncode == -signal.SIGTERM
+        assert script.returncode == 128 + signal.SIGTERM
 
 
 def test_workers_do_not_outlive_a_killed_program():
