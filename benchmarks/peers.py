@@ -66,7 +66,7 @@ def rb():
         if network.n_nodes > 50_000:
             # It is the slower of NetworKit's two, and takes many minutes at this size.
             peers.pop("NetworKit ParallelLeiden", None)
-        races.append(race(name.strip(), linked_part(network)[0], ms.method("rb"), peers))
+        races.append(race(name.strip(), linked_part(network), ms.method("rb"), peers))
     print_head("Peer", "Geometric mean", "Least")
     for peer, ratios in {
         "igraph": [each.pop("igraph") for each in races],

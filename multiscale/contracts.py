@@ -40,6 +40,8 @@ class Axis:
         The least and the greatest scale that the detector takes.
     start
         A typical scale, from which the search for a network's range sets out.
+    discrete
+        Whether the scale is a whole number, such as a number of clusters or a dendrogram's cut.
 
     Examples
     --------
@@ -53,6 +55,7 @@ class Axis:
     scale: Callable[[float], float]
     bounds: tuple[float, float] = (1e-30, 1e30)
     start: float = 1.0
+    discrete: bool = False
 
     @classmethod
     def growing(cls, name: str, **limits: Any) -> Axis:

@@ -17,6 +17,7 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 DECLARED_KINDS = KINDS[:3]
 # Options may be given beside the engine's own keywords, so they cannot share a name with one.
 RESERVED = frozenset({
+    "significance",
     "graph", "method", "scales", "n_scales", "tries", "seed", "workers", "weight", "directed",
     "two_mode", "executor", "checkpoint", "progress", "rule", "metric", "truth", "fdr",
 })  # fmt: skip

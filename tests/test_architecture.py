@@ -32,7 +32,16 @@ LAYERS = [
 # Selection runs on the engine's workers.
 SIDEWAYS = {("selection", "engine")}
 # The only exceptions: these methods of a value import, when called, the layer that does their work.
-UPWARD_METHODS = {"annotate", "export", "from_labels", "plot", "save", "to_dict", "write_report"}
+UPWARD_METHODS = {
+    "annotate",
+    "export",
+    "from_labels",
+    "nearest",
+    "plot",
+    "save",
+    "to_dict",
+    "write_report",
+}
 PUBLIC_MODULES = {"multiscale.optimize"}
 HEAVY = {
     "anndata", "distributed", "igraph", "infomap", "jinja2", "leidenalg", "markov_clustering",

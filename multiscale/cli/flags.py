@@ -119,7 +119,7 @@ class Sweeping:
         Option(metavar="LIST", help="Scales in the method's unit, as 0.5,1,2; found by default."),
     ] = None
     n_scales: Annotated[
-        int | None, Option(metavar="N", help="Scales in the automatic range; 60 by default.")
+        int | None, Option(metavar="N", help="Scales in the automatic range; by default a lattice.")
     ] = None
     tries: Annotated[
         int | None, Option(metavar="N", help="Runs per scale; by default set by the size.")
@@ -149,15 +149,18 @@ class Selecting:
         Option(
             metavar="default|paper",
             show_default=False,
-            help="Keep the plateaus that beat chance, or use Jiao and Jin's rule without a test.",
+            help="Keep robust peaks that beat chance, or use Jiao and Jin's rule without a test.",
         ),
     ] = "default"
     metric: Annotated[
         str | None,
         Option(metavar="NAME", help="How partitions are compared; by default the rule's own."),
     ] = None
+    significance: Annotated[
+        float, Option(metavar="P", help="The greatest p-value that a level may have.")
+    ] = 0.01
 
     def keywords(self) -> dict[str, Any]:
         """Return the keywords of `multiscale.select`."""
         metric = None if self.metric is None else one_method([self.metric], "metric")
-        return {"rule": self.rule, "metric": metric}
+        return {"rule": self.rule, "metric": metric, "significance": self.significance}

@@ -4,8 +4,8 @@ import attrs
 import numpy as np
 
 from multiscale.contracts import Detector, Finder
+from multiscale.engine.ordering import Ordering
 from multiscale.errors import MultiscaleError
-from multiscale.model.arrays import Flags
 from multiscale.model.network import Network
 
 
@@ -30,7 +30,6 @@ def fit_network(method: Detector | Finder, network: Network) -> tuple[Network, t
     return network, tuple(notes)
 
 
-def linked_part(network: Network) -> tuple[Network, Flags]:
-    """Return the network without its isolated nodes, and which nodes are in it."""
-    linked = np.bincount(network.components)[network.components] > 1
-    return network if linked.all() else network.subnetwork(np.flatnonzero(linked)), linked
+def linked_part(network: Network) -> Network:
+    """Return the network without its isolated nodes, as a detector gets it."""
+    return Ordering.of(network.nodes, network).core(network)

@@ -17,6 +17,9 @@ PRECISION = 0.25
 # Where a detector settles short of the natural end, the sweep goes this far into the calm.
 CALM = 1.5
 LEAST_WIDTH = 1.0
+# Scales lie on multiples of this step, so that where the probes end does not shift them.
+STEP = 0.15
+FEWEST_SCALES = 30
 
 Reached = Callable[[Integers], bool]
 
@@ -37,7 +40,7 @@ class Search:
     def sizes(self, position: float) -> Integers:
         """Return the community sizes at a position, largest first."""
         if position not in self.seen:
-            self.seen[position] = self.probe(_scale(self.axis, position))
+            self.seen[position] = self.probe(scale_at(self.axis, position))
         return self.seen[position]
 
     def walk(self, direction: int, reached: Reached) -> None:
@@ -66,8 +69,8 @@ class Search:
         return outer
 
 
-def find_scales(search: Search, n_components: int, count: int) -> Floats:
-    """Return scales evenly spaced from communities of about two nodes to the components."""
+def find_range(search: Search, n_components: int) -> tuple[float, float]:
+    """Return the positions of communities of about two nodes, and of the components."""
 
     def is_fine(sizes: Integers) -> bool:
         return bool(2 * sizes[sizes <= 2].sum() >= sizes.sum() and 2 * len(sizes) >= sizes.sum())
@@ -83,12 +86,24 @@ def find_scales(search: Search, n_components: int, count: int) -> Floats:
         walked = [sorted(search.seen, reverse=direction > 0) for direction in directions]
         fine, coarse = sorted(answers(pool, search.end, directions, goals, walked))
     margin = max(0.0, LEAST_WIDTH - (coarse - fine)) / 2
-    return spaced(search.axis, search.clip(fine - margin), search.clip(coarse + margin), count)
+    # Components can be a level, so the sweep must show them lasting.
+    beyond = max(margin, CALM * (n_components > 1))
+    return search.clip(fine - margin), search.clip(coarse + beyond)
+
+
+def lattice(axis: Axis, fine: float, coarse: float, most: int) -> Floats:
+    """Return at most about `most` scales that cover a range, on whole multiples of a step."""
+    width = max(coarse - fine, STEP)
+    step = STEP * math.ceil(width / STEP / most)
+    while width / step < min(FEWEST_SCALES, most / 2):
+        step /= 2
+    positions = step * np.arange(math.floor(fine / step), math.ceil(coarse / step) + 1)
+    return _scales(axis, positions)
 
 
 def spaced(axis: Axis, fine: float, coarse: float, count: int) -> Floats:
     """Return scales evenly spaced between two positions on an axis."""
-    return np.array([_scale(axis, at) for at in np.linspace(fine, coarse, count).tolist()])
+    return _scales(axis, np.linspace(fine, coarse, count))
 
 
 def ordered_scales(axis: Axis, scales: object) -> Floats:
@@ -107,6 +122,10 @@ def ordered_scales(axis: Axis, scales: object) -> Floats:
             raise MultiscaleError(
                 f"{axis.name} must lie between {least:g} and {greatest:g}, but is {value:g}."
             )
+    if axis.discrete and (values % 1).any():
+        raise MultiscaleError(
+            f"{axis.name} takes whole numbers, not {values[values % 1 > 0][0]:g}."
+        )
     return np.array(sorted(values.tolist(), key=axis.position))
 
 
@@ -119,9 +138,17 @@ def _position(axis: Axis, scale: float) -> float:
         return math.copysign(math.inf, towards)
 
 
-def _scale(axis: Axis, position: float) -> float:
+def _scales(axis: Axis, positions: Floats) -> Floats:
+    least, greatest = sorted(_position(axis, bound) for bound in axis.bounds)
+    within = positions.clip(least, greatest).tolist()
+    return np.array([*dict.fromkeys(scale_at(axis, at) for at in within)], np.float64)
+
+
+def scale_at(axis: Axis, position: float) -> float:
+    """Return the scale that a detector takes at a position."""
     # The round trip through a position can land a rounding error outside the bounds.
-    return _bounded(axis, axis.scale(position))
+    scale = _bounded(axis, axis.scale(position))
+    return float(round(scale)) if axis.discrete else scale
 
 
 def _bounded(axis: Axis, scale: float) -> float:

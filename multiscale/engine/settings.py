@@ -35,8 +35,8 @@ def worker_count(workers: object) -> int:
     return min(core_count(), whole_number("workers", workers, 1))
 
 
-def _checked_n_scales(n_scales: object) -> int:
-    return whole_number("n_scales", n_scales, 2, MOST_SCALES)
+def _checked_n_scales(n_scales: object) -> int | None:
+    return None if n_scales is None else whole_number("n_scales", n_scales, 2, MOST_SCALES)
 
 
 def _checked_tries(tries: object) -> int | None:
@@ -48,7 +48,7 @@ class Settings:
     """The engine's keywords, checked. `multiscale.sweep` describes them."""
 
     scales: Iterable[float] | None
-    n_scales: int = attrs.field(converter=_checked_n_scales)
+    n_scales: int | None = attrs.field(converter=_checked_n_scales)
     tries: int | None = attrs.field(converter=_checked_tries)
     seed: int = attrs.field(converter=checked_seed)
     workers: int = attrs.field(converter=worker_count)

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from typing import Any
 
 import attrs
 import numpy as np
@@ -17,7 +16,7 @@ from multiscale.model.partition import canonical, intersect
 from multiscale.optimize.overlap import mean_overlaps
 
 # Each use of the seed draws from a stream of its own.
-TRY_STREAM, PROBE_STREAM, NULL_STREAM, SHARPENING_STREAM = range(4)
+TRY_STREAM, PROBE_STREAM, NULL_STREAM, SHARPENING_STREAM, CONSENSUS_STREAM = range(5)
 
 
 @attrs.frozen
@@ -30,12 +29,18 @@ class Traits:
 
 @attrs.frozen
 class Job:
-    """Consecutive scales, each try of which sets out from that try's last partition."""
+    """Some tries at consecutive scales. Each sets out from its partition at the scale before."""
 
+    number: int
     indices: range
+    tries: range
     scales: Floats
-    tries: int
     seed: int
+
+    @property
+    def size(self) -> int:
+        """How many runs of the detector it takes."""
+        return len(self.indices) * len(self.tries)
 
 
 @attrs.frozen
@@ -86,18 +91,23 @@ class Solver:
             labels = self._try(scale, np.random.default_rng([seed, PROBE_STREAM]), start)
         return np.bincount(canonical(labels))
 
-    def solve(self, job: Job) -> list[Outcome]:
-        """Return the outcome at each of the job's scales."""
-        outcomes = []
-        latest: list[Any] = [None] * job.tries
+    def solve(self, job: Job) -> Integers:
+        """Return the labels of each of the job's tries at each of its scales."""
+        found = np.empty((len(job.indices), len(job.tries), self.network.n_nodes), np.int32)
         with self._turn():
-            for index in job.indices:
-                for number, finer in enumerate(latest):
+            for row, index in enumerate(job.indices):
+                for column, number in enumerate(job.tries):
                     rng = np.random.default_rng([job.seed, TRY_STREAM, index, number])
-                    latest[number] = self._try(float(job.scales[index]), rng, finer)
+                    finer = found[row - 1, column] if row else None
+                    found[row, column] = self._try(float(job.scales[index]), rng, finer)
                     self.after_try()
-                outcomes.append(self._best(latest, job.scales, index))
-        return outcomes
+        return found.astype(np.min_scalar_type(found.max()))
+
+    def judge(self, request: tuple[Integers, Floats, int]) -> Outcome:
+        """Return the outcome of all the tries at the scale with this index."""
+        tries, scales, index = request
+        with self._turn():
+            return self._best(list(tries.astype(np.int32)), scales, index)
 
     def _turn(self) -> AbstractContextManager[object]:
         # Only a detector that asks for threads has promised to be safe under them.

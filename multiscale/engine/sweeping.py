@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import ExitStack
 
@@ -13,23 +13,25 @@ from multiscale.contracts import Detector
 from multiscale.engine import scale_range, workers
 from multiscale.engine.answers import cost
 from multiscale.engine.checkpoint import Checkpoint, open_checkpoint
-from multiscale.engine.fitting import fit_network, linked_part
+from multiscale.engine.fitting import fit_network
 from multiscale.engine.memory import workers_that_fit
+from multiscale.engine.ordering import Ordering
 from multiscale.engine.progress import forecast, is_shown, progress_bar
 from multiscale.engine.settings import MOST_SCALES, Settings, whole_number
 from multiscale.engine.solver import Job, Outcome, Solver, Traits
 from multiscale.errors import MultiscaleError
-from multiscale.model.arrays import Flags, Floats, Labels, read_only
+from multiscale.model.arrays import Floats, Integers, read_only
 from multiscale.model.network import Network
-from multiscale.model.partition import Partition
 from multiscale.model.sweep import Sweep
 from multiscale.options import settings_of
 from multiscale.version import __version__
 
 # A chain of warm starts begins afresh after this many scales, whatever the number of workers.
-CHAIN = 5
+CHAIN = 4
 # Tries are cheap for a detector that can start warm. Past this many edges, they fall with size.
-WARM_TRIES, COLD_TRIES, FULL_TRIES_EDGES = 16, 4, 40_000
+WARM_TRIES, COLD_TRIES, FULL_TRIES_EDGES = 16, 8, 50_000
+# The most scales in an automatic range: where all the warm tries are affordable, and elsewhere.
+CHEAP_SCALES, COSTLY_SCALES = 128, 64
 # Starting processes takes about this long, so less work than that stays in this one.
 PROCESS_START_SECONDS = 2.0
 # Where a checkpoint keeps the scales that were found.
@@ -48,26 +50,25 @@ def run_sweep(detector: Detector, network: Network, settings: Settings) -> Sweep
         scales = scale_range.ordered_scales(axis, settings.scales)
         whole_number("the number of scales", len(scales), 1, MOST_SCALES)
 
-    # Isolated nodes stay alone under every detector, and none has to deal with them.
-    core, linked = linked_part(network)
-    if linked.any():
-        scales, tries, outcomes = Run(Solver(detector, core), settings).complete(scales)
+    ordering = Ordering.of(network.nodes, network)
+    if network.n_edges:
+        scales, found, outcomes = Run(Solver(detector, ordering.core(network)), settings).complete(
+            scales
+        )
     else:
         scales = np.array([axis.start]) if scales is None else scales
-        tries, outcomes = 1, [Outcome(np.empty(0, np.int32))] * len(scales)
+        found = [np.empty((1, 0), np.int32)] * len(scales)
+        outcomes = [Outcome(np.empty(0, np.int32))] * len(scales)
 
-    choices = _pooled(outcomes)
-    partitions = {
-        choice: Partition(_with_isolated(outcomes[choice].labels, linked), network.nodes)
-        for choice in set(choices)
-    }
-    agreement = node_agreement = None
+    choices, tries = _pooled(outcomes), len(found[0])
+    partitions = {choice: ordering.partition(outcomes[choice].labels) for choice in set(choices)}
+    agreement = node_agreement = all_tries = None
     if tries > 1:
-        node_agreement = np.ones((len(scales), network.n_nodes), np.float16)
-        agreement = np.empty(len(scales))
-        for index, outcome in enumerate(outcomes):
-            node_agreement[index, linked] = outcome.node_agreement
-            agreement[index] = np.asarray(outcome.node_agreement).mean(dtype=np.float64)
+        by_node = np.array([outcome.node_agreement for outcome in outcomes])
+        agreement = read_only(by_node.mean(axis=1, dtype=np.float64))
+        node_agreement = read_only(ordering.spread(by_node, 1))
+        # Each is freed as it is put in order.
+        all_tries = tuple(read_only(ordering.labels(found.pop(0))) for _ in scales)
     return Sweep(
         scales=scales,
         positions=[axis.position(scale) for scale in scales.tolist()],
@@ -78,8 +79,11 @@ def run_sweep(detector: Detector, network: Network, settings: Settings) -> Sweep
         options=settings_of(detector),
         seed=settings.seed,
         tries=tries,
-        agreement=None if agreement is None else read_only(agreement),
-        node_agreement=None if node_agreement is None else read_only(node_agreement),
+        discrete=axis.discrete,
+        detector=detector,
+        all_tries=all_tries,
+        agreement=agreement,
+        node_agreement=node_agreement,
         seconds=time.perf_counter() - started,
         notes=notes,
     )
@@ -92,15 +96,14 @@ class Run:
     solver: Solver
     settings: Settings
 
-    def complete(self, scales: Floats | None) -> tuple[Floats, int, list[Outcome]]:
-        """Return the scales, the number of tries, and the outcome at each scale."""
+    def complete(self, scales: Floats | None) -> tuple[Floats, list[Integers], list[Outcome]]:
+        """Return the scales and, for each, the labels of every try and their outcome."""
         name, show = self.solver.detector.name, self.settings.progress
         with ExitStack() as stack:
             checkpoint = self._checkpoint(stack, scales)
             saved = checkpoint.load() if checkpoint else {}
             if SCALES_KEY in saved:
                 scales = saved.pop(SCALES_KEY)["scales"]
-            done = {index: Outcome(**arrays) for index, arrays in saved.items()}
             count = self._worker_count()
             pool = self._pool(stack, count)
             with progress_bar(f"{name}: preparing{self._forecast(scales)}", None, show):
@@ -109,19 +112,21 @@ class Run:
                     scales = self._find_scales(pool, traits)
                     if checkpoint:
                         checkpoint.save(SCALES_KEY, {"scales": scales})
-            tries = self._tries(traits)
-            jobs = [
-                job for job in self._jobs(scales, tries, traits) if set(job.indices) - set(done)
-            ]
+            jobs = self._jobs(scales, traits)
+            done = {number: arrays["labels"] for number, arrays in saved.items()}
 
-            steps = tries * sum(len(job.indices) for job in jobs)
+            def finish(job: Job, labels: Integers) -> None:
+                done[job.number] = labels
+                if checkpoint:
+                    checkpoint.save(job.number, {"labels": labels})
+
+            pending = [job for job in jobs if job.number not in done]
+            steps = sum(job.size for job in pending)
             advance = stack.enter_context(progress_bar(f"{name}: sweeping", steps, show))
-            for job, outcomes in self._solve(stack, pool, count, jobs, advance):
-                for index, outcome in zip(job.indices, outcomes, strict=True):
-                    done[index] = outcome
-                    if checkpoint:
-                        checkpoint.save(index, attrs.asdict(outcome))
-        return scales, tries, [done[index] for index in range(len(scales))]
+            pool = self._solve(stack, pool, count, pending, advance, finish)
+            found = _by_scale(jobs, done)
+            requests = [(tries, scales, index) for index, tries in enumerate(found)]
+            return scales, found, pool.all(Solver.judge, requests)
 
     def _checkpoint(self, stack: ExitStack, scales: Floats | None) -> Checkpoint | None:
         if self.settings.checkpoint is None:
@@ -140,7 +145,7 @@ class Run:
     def _forecast(self, scales: Floats | None) -> str:
         if self.settings.executor is not None or not is_shown(self.settings.progress):
             return ""
-        count = self.settings.n_scales if scales is None else len(scales)
+        count = (self.settings.n_scales or COSTLY_SCALES) if scales is None else len(scales)
         return forecast(self.solver.detector, self.solver.network, count)
 
     def _worker_count(self) -> int:
@@ -161,8 +166,11 @@ class Run:
             lambda scale: pool.one(Solver.probe, (scale, self.settings.seed)),
             traits.start,
         )
-        n_components = self.solver.network.n_components
-        return scale_range.find_scales(search, n_components, self.settings.n_scales)
+        ends = scale_range.find_range(search, self.solver.network.n_components)
+        if self.settings.n_scales:
+            return scale_range.spaced(search.axis, *ends, self.settings.n_scales)
+        is_cheap = traits.improves and self.solver.network.n_edges <= FULL_TRIES_EDGES
+        return scale_range.lattice(search.axis, *ends, CHEAP_SCALES if is_cheap else COSTLY_SCALES)
 
     def _tries(self, traits: Traits) -> int:
         if not self.solver.detector.abilities.random:
@@ -171,12 +179,21 @@ class Run:
         affordable = round(most * math.sqrt(FULL_TRIES_EDGES / self.solver.network.n_edges))
         return self.settings.tries or max(2, min(most, affordable))
 
-    def _jobs(self, scales: Floats, tries: int, traits: Traits) -> list[Job]:
-        length, indices = CHAIN if traits.improves else 1, range(len(scales))
-        return [
-            Job(indices[first : first + length], scales, tries, self.settings.seed)
-            for first in indices[::length]
+    def _jobs(self, scales: Floats, traits: Traits) -> list[Job]:
+        """Divide the work into chains.
+
+        Tries improve along a chain. So they begin theirs at different scales, or every scale at
+        which they begin would look less robust than its neighbours.
+        """
+        length, tries = CHAIN if traits.improves else 1, self._tries(traits)
+        n_groups = min(length, tries)
+        work = [
+            (range(max(first, 0), min(first + length, len(scales))), range(group, tries, n_groups))
+            for group in range(n_groups)
+            for first in range(-(group * length // n_groups), len(scales), length)
         ]
+        seed = self.settings.seed
+        return [Job(number, *each, scales, seed) for number, each in enumerate(work)]
 
     def _solve(
         self,
@@ -185,23 +202,35 @@ class Run:
         count: int,
         jobs: list[Job],
         advance: Callable[[int], None],
-    ) -> Iterator[tuple[Job, list[Outcome]]]:
-        """Yield finished jobs, moving to processes where threads would not help and they pay."""
+        finish: Callable[[Job, Integers], None],
+    ) -> workers.Workers[Solver]:
+        """Run the jobs, in processes where threads would not help and they pay; return the pool."""
         if self.settings.executor is None:
             self.solver.after_try = lambda: advance(1)
             stack.callback(setattr, self.solver, "after_try", _stop)
             if count == 1 or self.solver.detector.abilities.releases_gil:
-                yield from pool.each(Solver.solve, jobs)
-                return
+                for job, labels in pool.each(Solver.solve, jobs):
+                    finish(job, labels)
+                return pool
             while jobs:
-                started = time.perf_counter()
-                yield from pool.each(Solver.solve, [jobs.pop()])
+                job, started = jobs.pop(), time.perf_counter()
+                finish(job, pool.one(Solver.solve, job))
                 if len(jobs) * (time.perf_counter() - started) > PROCESS_START_SECONDS:
                     pool = stack.enter_context(workers.processes(self.solver, count))
                     break
-        for job, outcomes in pool.each(Solver.solve, jobs):
-            advance(len(job.indices) * job.tries)
-            yield job, outcomes
+        for job, labels in pool.each(Solver.solve, jobs):
+            advance(job.size)
+            finish(job, labels)
+        return pool
+
+
+def _by_scale(jobs: list[Job], done: dict[int, Integers]) -> list[Integers]:
+    """Return the labels of all tries at each scale, taking them out of `done`."""
+    parts: list[list[Integers]] = [[] for _ in jobs[0].scales]
+    for job in jobs:
+        for index, labels in zip(job.indices, done.pop(job.number), strict=True):
+            parts[index].append(labels)
+    return [np.concatenate(parts.pop(0)) for _ in jobs[0].scales]
 
 
 def _stop() -> None:
@@ -215,12 +244,3 @@ def _pooled(outcomes: list[Outcome]) -> list[int]:
     qualities = np.array([outcome.qualities for outcome in outcomes])
     best: list[int] = np.argmax(np.nan_to_num(qualities, nan=-np.inf), axis=0).tolist()
     return best
-
-
-def _with_isolated(labels: Labels, linked: Flags) -> Labels:
-    if len(labels) == len(linked):
-        return labels
-    everyone = np.empty(len(linked), np.int32)
-    everyone[linked] = labels
-    everyone[~linked] = np.arange(len(labels), len(linked))
-    return everyone

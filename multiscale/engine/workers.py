@@ -54,6 +54,12 @@ class Workers(Generic[Shared]):
         ((_, answer),) = self.each(task, [item])
         return answer
 
+    def all(self, task: Callable[[Shared, Item], Answer], items: Sequence[Item]) -> list[Answer]:
+        """Return the answers to `each` in the order of the items."""
+        listed = list(items)
+        found = {id(item): answer for item, answer in self.each(task, listed)}
+        return [found[id(item)] for item in listed]
+
     def each(
         self, task: Callable[[Shared, Item], Answer], items: Sequence[Item]
     ) -> Iterator[tuple[Item, Answer]]:

@@ -226,7 +226,7 @@ def _fit(level: Level, truth: list[Integers]) -> dict[str, Any]:
 
 def _refusal(detector: Detector, network: Network, local: bool) -> str | None:
     try:
-        core, _ = linked_part(fit_network(detector, network)[0])
+        core = linked_part(fit_network(detector, network)[0])
         if local and core.n_edges:
             workers_that_fit(detector, core, 1)
     except MultiscaleError as error:

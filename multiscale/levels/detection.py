@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from numbers import Real
 from typing import Any, Literal
 
 from multiscale.contracts import Detector, Metric
@@ -24,7 +25,9 @@ def detect(
     *,
     rule: Rule = "default",
     metric: str | Metric | None = None,
+    significance: float = 0.01,
     workers: int | None = None,
+    executor: Any = None,
     progress: bool | None = None,
     **options: Any,
 ) -> Result:
@@ -37,15 +40,15 @@ def detect(
         of edges or an AnnData.
     method
         A detector, by name or from `method`.
-    rule, metric
+    rule, metric, significance
         As in `select`.
-    workers, progress, **options
+    workers, executor, progress, **options
         As in `sweep`: its keywords, such as `seed`, and the detector's own options.
 
     Returns
     -------
     Result
-        Its `levels` run from fine to coarse, and may be empty.
+        Its `levels` run from fine to coarse, and may be empty. Its `best` is the one to use.
 
     Examples
     --------
@@ -54,9 +57,10 @@ def detect(
     >>> [level.n_communities for level in result.levels]
     [4, 2]
     """
-    measure = _metric(rule, metric)
-    swept = sweep(graph, method, workers=workers, progress=progress, **options)
-    return select(swept, rule=rule, metric=measure, workers=workers, progress=progress)
+    measure, significance = _metric(rule, metric), _checked_significance(significance)
+    running: dict[str, Any] = {"workers": workers, "executor": executor, "progress": progress}
+    swept = sweep(graph, method, **running, **options)
+    return select(swept, rule=rule, metric=measure, significance=significance, **running)
 
 
 def sweep(
@@ -64,7 +68,7 @@ def sweep(
     method: str | Detector = "rb",
     *,
     scales: Iterable[float] | None = None,
-    n_scales: int = 60,
+    n_scales: int | None = None,
     tries: int | None = None,
     seed: int | None = 0,
     workers: int | None = None,
@@ -86,10 +90,10 @@ def sweep(
         Scales in the method's own unit, in any order. By default they run from communities of
         about two nodes to the connected components.
     n_scales
-        How many scales the automatic range has.
+        How many scales the automatic range has. By default they lie on a fixed lattice.
     tries
-        Runs of a random detector per scale, of which the best is kept. By default 16 for one
-        that can start warm, like ``"rb"``, and 4 for others, falling with the network's size.
+        Independent runs of a random detector per scale. By default 16 for one that can start
+        warm, like ``"rb"``, and 8 for others, falling with the network's size.
     seed
         The same seed gives the same answer, with any number of workers. None draws a new one.
     workers
@@ -135,8 +139,10 @@ def select(
     *,
     rule: Rule = "default",
     metric: str | Metric | None = None,
+    significance: float = 0.01,
     seed: int | None = None,
     workers: int | None = None,
+    executor: Any = None,
     progress: bool | None = None,
 ) -> Result:
     """Pick the significant levels out of a sweep.
@@ -146,13 +152,15 @@ def select(
     sweep
         From `sweep`, or from another tool through `Sweep.from_labels`.
     rule
-        ``"default"`` keeps the plateaus that beat chance. ``"paper"`` is the rule of Jiao and
-        Jin (2019) as printed, which makes no test.
+        ``"default"`` keeps the robust partitions that beat chance. ``"paper"`` is the rule of
+        Jiao and Jin (2019) as printed, which makes no test.
     metric
         How partitions are compared: ``"ari"`` under the default rule, ``"nvi"`` under the paper's.
+    significance
+        The greatest p-value that a level may have.
     seed
         Seeds the randomised networks; by default the sweep's.
-    workers, progress
+    workers, executor, progress
         As in `sweep`.
 
     Examples
@@ -167,10 +175,18 @@ def select(
             f"`select` takes a sweep, not a {type(sweep).__name__}. Make one with `sweep` or "
             "`Sweep.from_labels`, or pass a result's `.sweep`."
         )
-    measure = _metric(rule, metric)
+    measure, significance = _metric(rule, metric), _checked_significance(significance)
     seed = (sweep.seed or 0) if seed is None else checked_seed(seed)
     with progress_bar("testing levels", None, progress):
-        return run_selection(sweep, rule, measure, seed, worker_count(workers))
+        return run_selection(
+            sweep, rule, measure, significance, seed, worker_count(workers), executor
+        )
+
+
+def _checked_significance(value: object) -> float:
+    if isinstance(value, Real) and 0 < float(value) <= 1:
+        return float(value)
+    raise MultiscaleError(f"`significance` takes a number above 0 and at most 1, not {value!r}.")
 
 
 def _metric(rule: str, metric: str | Metric | None) -> Metric:

@@ -44,6 +44,11 @@ def canonical(labels: ArrayLike) -> Labels:
     return read_only(rank[codes])
 
 
+def typical_size(labels: Integers) -> float:
+    """Return the size of the median node's community."""
+    return float(np.median(np.bincount(labels)[labels]))
+
+
 def intersect(a: Integers, b: Integers) -> Labels:
     """Return the partition in which two nodes are together only if they are in both of these."""
     return canonical(a.astype(np.int64) * (int(b.max(initial=0)) + 1) + b)
@@ -73,6 +78,14 @@ class Partition:
     @nodes.default
     def _positions(self) -> Sequence[Hashable]:
         return range(len(self.labels))
+
+    @classmethod
+    def numbered(cls, labels: Integers, nodes: Sequence[Hashable]) -> "Partition":
+        """Return a partition in which communities of one size keep the order of their labels."""
+        partition, codes = cls(labels, nodes), dense_codes(labels).astype(np.int32)
+        if np.array_equal(np.bincount(codes), partition.sizes):
+            object.__setattr__(partition, "labels", read_only(codes))
+        return partition
 
     def __attrs_post_init__(self) -> None:
         if len(self.labels) != len(self.nodes):
@@ -107,7 +120,8 @@ class Partition:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Partition):
             return NotImplemented
-        return np.array_equal(self.labels, other.labels) and tuple(self.nodes) == tuple(other.nodes)
+        same_labels = np.array_equal(canonical(self.labels), canonical(other.labels))
+        return same_labels and tuple(self.nodes) == tuple(other.nodes)
 
     def __repr__(self) -> str:
         return f"<Partition: {len(self.labels):,} nodes in {self.n_communities:,} communities>"

@@ -8,30 +8,31 @@ from typing import TYPE_CHECKING, Any
 import attrs
 import numpy as np
 
-from multiscale.model.arrays import Floats
+from multiscale.model.arrays import Flags, Floats
 from multiscale.model.contingency import Contingency
 from multiscale.model.network import Network, counted
 from multiscale.model.partition import Partition
 from multiscale.model.sweep import SAME_ARRAY, Sweep
 from multiscale.model.tables import Table, Tabular, cell
+from multiscale.model.verdicts import BEST_BECAUSE, level_notes, why_no_level
 from multiscale.version import __version__
 
 if TYPE_CHECKING:
     import pandas as pd
 
-COLUMNS = ("communities", "largest", "scale", "scale range", "persistence", "p-value")
+COLUMNS = ("communities", "largest", "scale", "scale range", "robustness", "persistence", "p-value")
 
 
 @attrs.frozen(kw_only=True)
 class Candidate:
-    """A plateau: a run of scales with nearly the same partition.
+    """A run of scales with nearly the same partition, around a peak of robustness.
 
     Attributes
     ----------
     partition
-        The partition that stands for the run.
+        The partition that stands for the run: the consensus of the tries around its peak.
     scale
-        The scale at which it was found.
+        The scale of the peak.
     scale_range
         The run's least and greatest scale.
     span
@@ -42,12 +43,22 @@ class Candidate:
         Whether the run touches an end of the sweep, and so may last longer than measured.
     agreement
         How far independent tries agree within the run, from 0 to 1; None without several tries.
+    robustness
+        How alike independent tries are at and around its scale, from 0 to 1. It is comparable
+        between methods and networks. None under the paper's rule.
     p_value
         The chance of communities this good in a randomised network; None if it was not tested.
+    conditional
+        False if there is a finer level, but `p_value` does not take it as given.
+    dust
+        Per node, whether it is isolated or in a tiny component. Such components keep a label each,
+        but do not count as communities.
     reason
         Why it is a level, or why not.
     network
         The network of the result that holds it, in which `score` finds node attributes.
+    objection
+        For one that is no level, a key of `multiscale.model.verdicts.OBJECTIONS`.
     """
 
     partition: Partition
@@ -57,9 +68,13 @@ class Candidate:
     persistence: float
     at_edge: bool = False
     agreement: float | None = None
+    robustness: float | None = None
     p_value: float | None = None
+    conditional: bool | None = None
+    dust: Flags | None = attrs.field(default=None, eq=SAME_ARRAY, repr=False)
     reason: str = ""
     network: Network | None = attrs.field(default=None, eq=False, repr=False)
+    objection: str | None = None
 
     @property
     def kept(self) -> bool:
@@ -68,12 +83,14 @@ class Candidate:
 
     @property
     def n_communities(self) -> int:
-        """The number of communities, lone nodes included."""
-        return self.partition.n_communities
+        """The number of communities, without the `dust`."""
+        labels = self.partition.labels
+        return len(np.unique(labels if self.dust is None else labels[~self.dust]))
 
     def communities(self) -> list[set[Hashable]]:
-        """Return each community as a set of node names, largest first."""
-        return self.partition.communities()
+        """Return each community as a set of node names, largest first, without the `dust`."""
+        dusty = set() if self.dust is None else set(self.partition.labels[self.dust].tolist())
+        return [each for at, each in enumerate(self.partition.communities()) if at not in dusty]
 
 
 @attrs.frozen(kw_only=True)
@@ -84,10 +101,9 @@ class Level(Candidate):
     ----------
     confidence
         Per node, from 0 to 1, how firmly it belongs to its community: the mean Jaccard index
-        between that community and the node's community in the plateau's partitions, averaged
-        with the sweep's `node_agreement` where there is one.
+        between that community and the node's community in the tries around the peak.
     sharpened
-        Whether selection refitted the partition, so that it is not the detector's own at `scale`.
+        Whether a block model refitted the partition, since no one scale holds all its communities.
     """
 
     confidence: Floats = attrs.field(eq=SAME_ARRAY, repr=False)
@@ -128,10 +144,16 @@ class Result(Tabular):
     ----------
     levels
         The significant levels, fine to coarse; may be empty.
+    best
+        The level to use, chosen without labels; None if there is no level.
     candidates
-        Every plateau, fine to coarse, with why it was kept or dropped. The kept ones are `Level`s.
-    rule, metric, seed
+        Every peak, fine to coarse, with why it was kept or dropped. The kept ones are `Level`s.
+    rule, metric, seed, significance
         How the levels were selected.
+    best_number
+        Which level is `best`, counted from 1 as in tables.
+    robustness_curve
+        The robustness at each scale of the sweep; None under the paper's rule.
     f_curve
         Under ``rule="paper"``, the paper's F for 2, 3, ... clusters of partitions.
     notes
@@ -146,7 +168,7 @@ class Result(Tabular):
     >>> [level.n_communities for level in result.levels]
     [16, 4]
     >>> result.to_frame().columns.tolist()
-    ['level_1', 'confidence_1', 'level_2', 'confidence_2']
+    ['best', 'level_1', 'confidence_1', 'level_2', 'confidence_2']
     """
 
     sweep: Sweep
@@ -154,6 +176,9 @@ class Result(Tabular):
     rule: str
     metric: str
     seed: int
+    significance: float | None = None
+    best_number: int | None = None
+    robustness_curve: Floats | None = attrs.field(default=None, eq=SAME_ARRAY)
     f_curve: Floats | None = attrs.field(default=None, eq=SAME_ARRAY)
     seconds: float = attrs.field(default=0.0, eq=False)
     notes: tuple[str, ...] = ()
@@ -169,6 +194,11 @@ class Result(Tabular):
         return [candidate for candidate in self.candidates if isinstance(candidate, Level)]
 
     @property
+    def best(self) -> Level | None:
+        """The level to use: the one that best combines lasting long with holding its edges."""
+        return None if self.best_number is None else self.levels[self.best_number - 1]
+
+    @property
     def network(self) -> Network | None:
         """The network; None for labels imported without one."""
         return self.sweep.network
@@ -180,7 +210,7 @@ class Result(Tabular):
 
     @property
     def components(self) -> Partition | None:
-        """The connected components, which are the root of the hierarchy and never a level."""
+        """The connected components. Where they are the structure, they are a level too."""
         return None if self.network is None else Partition(self.network.components, self.nodes)
 
     def links(self) -> list[Link]:
@@ -198,12 +228,13 @@ class Result(Tabular):
     def to_frame(self) -> "pd.DataFrame":
         """Return one row per node, indexed by name, with its community and confidence per level.
 
-        The columns are ``level_1``, ``confidence_1``, ``level_2`` and so on, fine to coarse.
+        The columns are ``best``, the community in the level to use, and then ``level_1``,
+        ``confidence_1``, ``level_2`` and so on, fine to coarse.
         A disconnected network also has ``component``.
         """
         import pandas as pd
 
-        columns: dict[str, object] = {}
+        columns: dict[str, object] = {"best": self.best.partition.labels} if self.best else {}
         for number, level in enumerate(self.levels, 1):
             columns[f"level_{number}"] = level.partition.labels
             columns[f"confidence_{number}"] = level.confidence
@@ -219,38 +250,39 @@ class Result(Tabular):
         kind = "significant" if self.levels[0].p_value is not None else "persistent"
         counts = ", ".join(f"{level.n_communities:,}" for level in self.levels)
         found = counted(len(self.levels), f"{kind} level")
-        return f"{self.sweep.method}: {found}, with {counts} communities."
+        summary = f"{self.sweep.method}: {found}, with {counts} communities."
+        if self.best and len(self.levels) > 1:
+            summary += f" Use level {self.best_number}, with {self.best.n_communities:,}."
+        return summary
+
+    def advice(self) -> str:
+        """Say in plain words which level to use and why, or why there is none and what to try."""
+        if not self.levels:
+            return why_no_level(self)
+        if self.best is None:
+            return "This result was saved without a recommended level. Select again for one."
+        why = "it lasts longest" if self.rule == "paper" else BEST_BECAUSE
+        why = "it is the only level" if len(self.levels) == 1 else why
+        return f"Use level {self.best_number}, with {self.best.n_communities:,} communities: {why}."
 
     def table(self, *, candidates: bool = False) -> Table:
         """Return the table of levels, or of all candidates with the verdict on each."""
         above = [f"Network: {self.network.summary()}"] if self.network else []
         above.append(self.summary())
         shown = self.candidates if candidates else self.levels
-        below = [*self.sweep.notes, *self.notes]
+        below = [] if self.levels else [self.advice()]
+        below += [*self.sweep.notes, *self.notes, *level_notes(self)]
         if any(each.at_edge for each in shown):
             below.append("+ reaches the end of the sweep, and may last longer.")
-        if not candidates:
-            below += self._sharpenings()
-        if self.network and self.network.n_components > 1:
-            below.append(
-                "The connected components are the root of the hierarchy, not a level. "
-                "Tables of nodes give them as `component`."
-            )
         columns = [name.replace("scale", self.sweep.parameter) for name in COLUMNS]
         if candidates:
             rows = [(*_cells(each), each.reason) for each in shown]
             return Table([*columns, "verdict"], rows, above, below)
-        numbered = [(number, *_cells(each)) for number, each in enumerate(shown, 1)]
-        return Table(["level", *columns], numbered, above, below)
-
-    def _sharpenings(self) -> list[str]:
-        return [
-            f"Level {number} was sharpened from the "
-            f"{self.sweep.partition_at(level.scale).n_communities:,} communities "
-            f"that {self.sweep.method} finds at that {self.sweep.parameter}."
-            for number, level in enumerate(self.levels, 1)
-            if level.sharpened
+        numbered = [
+            (f"{number} (best)" if number == self.best_number else number, *_cells(each))
+            for number, each in enumerate(shown, 1)
         ]
+        return Table(["level", *columns], numbered, above, below)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write everything to one file that `multiscale.load` opens; ``.msr`` by convention."""
@@ -296,6 +328,7 @@ def _cells(candidate: Candidate) -> tuple[object, ...]:
         int(candidate.partition.sizes[0]),
         candidate.scale,
         " to ".join(map(cell, candidate.scale_range)),
+        None if candidate.robustness is None else f"{candidate.robustness:.2f}",
         f"{candidate.persistence:.2f}{'+' if candidate.at_edge else ''}",
         None if candidate.p_value is None else f"{candidate.p_value:.1g}",
     )

@@ -38,6 +38,12 @@ class Sweep:
         How the sweep was made.
     imported
         Whether another tool made the partitions.
+    discrete
+        Whether the scales are whole numbers, such as numbers of clusters.
+    detector
+        The detector itself. It is not saved.
+    all_tries
+        Per scale, an array with a row of labels for each try; None without several tries.
     agreement
         Per scale, the mean of `node_agreement`; None without several tries.
     node_agreement
@@ -67,6 +73,9 @@ class Sweep:
     seed: int | None = None
     tries: int | None = None
     imported: bool = False
+    discrete: bool | None = None
+    detector: Any = attrs.field(default=None, eq=False)
+    all_tries: tuple[Integers, ...] | None = attrs.field(default=None, eq=SAME_ARRAY)
     agreement: Floats | None = attrs.field(default=None, eq=SAME_ARRAY)
     node_agreement: NDArray[np.float16] | None = attrs.field(default=None, eq=SAME_ARRAY)
     seconds: float = attrs.field(default=0.0, eq=False)
@@ -128,13 +137,15 @@ class Sweep:
         return self.partitions[nearest]
 
     def nearest(self, *, n_communities: int) -> Partition:
-        """Return the partition whose number of communities is closest to this one.
+        """Return a partition with this number of communities.
 
-        Of several, the one found at the most scales.
+        Of several in the sweep, it is the one found at the most scales. If the sweep has none, the
+        detector searches between its scales. If that fails too, a warning says so, and the
+        closest is returned.
         """
-        gaps = np.abs(self.n_communities - n_communities)
-        closest = [self.partitions[index] for index in np.flatnonzero(gaps == gaps.min())]
-        return max(closest, key=closest.count)
+        from multiscale.levels.nearest import nearest_partition
+
+        return nearest_partition(self, n_communities)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the sweep and its network to one file that `multiscale.load` opens."""

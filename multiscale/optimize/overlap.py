@@ -1,4 +1,4 @@
-"""How far two partitions agree about each node, in time linear in the nodes."""
+"""How far two partitions agree, about each node and in all, in time linear in the nodes."""
 
 import numpy as np
 
@@ -33,6 +33,38 @@ def node_overlaps(a: Array, b: Array) -> Array:
         for place in range(size):
             shared[b[members[place]]] = 0
     return overlaps
+
+
+@kernel
+def adjusted_rand(a: Array, b: Array) -> float:
+    """Return the adjusted Rand index between two arrays of small, non-negative labels.
+
+    It is 0 where both are one community, or both leave every node alone.
+    """
+    n, width = len(a), b.max() + 1
+    # A counting sort lists the labels in `b` of each community of `a`.
+    starts, sizes = np.zeros(a.max() + 3, np.int64), np.zeros(width, np.int64)
+    first = second = both = 0
+    for node in range(n):
+        first += starts[a[node] + 2]
+        second += sizes[b[node]]
+        starts[a[node] + 2] += 1
+        sizes[b[node]] += 1
+    for label in range(2, len(starts)):
+        starts[label] += starts[label - 1]
+    listed, shared = np.empty(n, np.uint32), np.zeros(width, np.int64)
+    for node in range(n):
+        listed[starts[a[node] + 1]] = b[node]
+        starts[a[node] + 1] += 1
+    for label in range(len(starts) - 2):
+        for place in range(starts[label], starts[label + 1]):
+            both += shared[listed[place]]
+            shared[listed[place]] += 1
+        for place in range(starts[label], starts[label + 1]):
+            shared[listed[place]] = 0
+    expected = first * (second / (n * (n - 1) / 2))
+    room = (first + second) / 2 - expected
+    return (both - expected) / room if room > 0 else 0.0
 
 
 def mean_overlaps(labels: Array, others: list[Array]) -> Array:

@@ -1,10 +1,11 @@
 """Turning a run of scales into a candidate, and a candidate into a level."""
 
+from collections.abc import Iterable
+
 import attrs
 import numpy as np
 
-from multiscale.model.arrays import Floats, read_only
-from multiscale.model.partition import Partition
+from multiscale.model.arrays import Floats, Integers, read_only
 from multiscale.model.result import Candidate, Level
 from multiscale.model.sweep import Sweep
 from multiscale.optimize.overlap import mean_overlaps
@@ -32,33 +33,13 @@ def width(positions: Floats, run: range) -> float:
     return float(high - low)
 
 
-def is_testable(sweep: Sweep) -> bool:
-    """Whether there are edges against which to test the sweep's partitions."""
-    return sweep.network is not None and sweep.network.n_edges > 0
+def confidence_in(labels: Integers, others: Iterable[Integers]) -> Floats:
+    """Return how firmly each node belongs to its community, given other partitions."""
+    confidence: Floats = mean_overlaps(labels, list(others)).astype(np.float64)
+    return confidence
 
 
-def triviality(sweep: Sweep, partition: Partition) -> str | None:
-    """Say why a partition can never be a level, if it cannot."""
-    if partition.n_communities == 1:
-        return "one community"
-    if partition.sizes[0] == 1:
-        return "every node is alone"
-    if sweep.network is not None and partition == Partition(sweep.network.components, sweep.nodes):
-        return "the connected components"
-    return None
-
-
-def drop(candidate: Candidate, reason: str) -> Candidate:
-    """Return the candidate with the reason why it is no level."""
-    return attrs.evolve(candidate, reason=reason)
-
-
-def keep(sweep: Sweep, candidate: Candidate, reason: str, sharpened: bool = False) -> Level:
-    """Return the candidate as a level, with each node's confidence."""
-    run = range(*candidate.span)
-    plateau = [sweep.partitions[index].labels for index in run]
-    confidence = mean_overlaps(candidate.partition.labels, plateau).astype(np.float64)
-    if sweep.node_agreement is not None:
-        confidence = (confidence + sweep.node_agreement[run].mean(axis=0, dtype=np.float64)) / 2
-    judged = attrs.asdict(attrs.evolve(candidate, reason=reason), recurse=False)
-    return Level(**judged, confidence=read_only(confidence), sharpened=sharpened)
+def keep(candidate: Candidate, reason: str, confidence: Floats, sharpened: bool = False) -> Level:
+    """Return the candidate as a level."""
+    fields = attrs.asdict(attrs.evolve(candidate, reason=reason), recurse=False)
+    return Level(**fields, confidence=read_only(confidence), sharpened=sharpened)

@@ -1,157 +1,208 @@
-"""The default rule: keep the plateaus that beat chance, given the levels on either side."""
+"""The default rule: the robust peaks that beat chance, given the levels on either side."""
 
-from collections.abc import Callable
+from itertools import combinations
 
 import attrs
+import numpy as np
 
-from multiscale.model.arrays import Labels
-from multiscale.model.contingency import Contingency
-from multiscale.model.network import Network
-from multiscale.model.partition import Partition
-from multiscale.model.result import Candidate
-from multiscale.model.sweep import Sweep
-from multiscale.selection.candidates import drop, keep, triviality
-from multiscale.selection.plateaus import FEW_SCALES, TOLERANCE, Plateau, find_plateaus, objection
-from multiscale.selection.sharpening import sharpen
-from multiscale.selection.significance import Tester, Verdict
-from multiscale.selection.tree import Distances
+from multiscale.engine.workers import Workers
+from multiscale.model.arrays import Integers, Labels
+from multiscale.model.partition import canonical, intersect, typical_size
+from multiscale.model.verdicts import FEW_SCALES
+from multiscale.optimize.overlap import adjusted_rand
+from multiscale.selection.curve import Curve, cohesion
+from multiscale.selection.evidence import Evidence
+from multiscale.selection.mergers import merger_p_value
+from multiscale.selection.significance import Tester
+from multiscale.selection.ties import LEAST_SIZE
 
-# The first level must beat the first over the number of plateaus, later ones the second over
-# their rank. So a network without communities seldom gets any level.
-FIRST_THRESHOLD, LATER_THRESHOLD = 0.01, 0.05
-# Beside a level that is this many times stronger, a plateau this close is only its frayed edge.
-FRINGE_RATIO, FRINGE_TOLERANCE = 3, 0.33
-# Rewiring among this few communities is too constrained to show that a merger is real.
-FEW_COMMUNITIES = 5
-# Sharpening that ends at a lower ARI than this has left the plateau, and is undone. The bar is
-# higher where it multiplied the communities, as it does in networks with geometry.
-LEAST_LIKENESS, LEAST_LIKENESS_SPLITTING, SPLITTING = 0.45, 0.7, 1.5
+# The least robustness of a level, and that at which it is beyond doubt.
+ROBUST, FIRM = 0.6, 0.93
+# Where chance alone puts this share of the ties inside, there is one community and a fringe.
+LOPSIDED = 0.85
+# Partitions this alike are versions of one.
+SAME = 0.8
+# A block model suits borders less local than the first. Those more local than the second may be
+# mere cuts through a continuum.
+MIXED_BORDERS, LOCAL_BORDERS = 0.02, 0.125
+FITS = 6
+# How far a peak must rise above its surroundings, as a share of the highest.
+PROMINENCE = 0.08
 
 
 @attrs.define(eq=False)
-class Trial:
-    """A plateau on its way to a verdict."""
+class Peak:
+    """A partition on its way to a verdict. `objection` is a key of the verdicts' `OBJECTIONS`."""
 
-    plateau: Plateau
-    partition: Partition
-    threshold: float = 1.0
+    rung: int
+    labels: Labels
+    robustness: float
+    appeal: float
+    sharpened: bool = False
     p_value: float | None = None
+    conditional: bool | None = None
     objection: str | None = None
 
 
-@attrs.define
-class Hierarchy:
-    """The levels accepted so far, against which each plateau is judged."""
+@attrs.frozen
+class Rule:
+    """The steps from tries to levels."""
 
-    sweep: Sweep
-    measure: Callable[[Labels, Labels], float]
-    tester: Tester | None
-    accepted: list[Trial] = attrs.Factory(list)
+    evidence: Evidence
+    pool: Workers[Evidence]
+    significance: float
 
-    def neighbours(self, trial: Trial) -> tuple[Trial | None, Trial | None]:
-        """Return the nearest accepted level on the finer side, and that on the coarser."""
-        ordered = sorted({*self.accepted, trial}, key=lambda each: each.plateau.centre)
-        padded = [None, *ordered, None]
-        place = padded.index(trial)
-        return padded[place - 1], padded[place + 1]
+    def apply(self) -> tuple[Curve, list[Peak]]:
+        """Return the curve, and its peaks from fine to coarse, each with its verdict."""
+        ladder = self.evidence.ladder
+        curve = Curve.of(ladder.positions, self.pool.all(Evidence.read, range(len(ladder))))
+        is_short = len(ladder) < FEW_SCALES and self.evidence.ties is not None
+        peaks = self._each_rung(curve) if is_short else self._peaks(curve)
+        for peak in peaks:
+            peak.objection = self._objection(peak)
+        self._drop_repeats(peaks)
+        if not is_short and self.evidence.ties and not self.evidence.signed:
+            peaks = self._sharpened(peaks, curve)
+            self._drop_repeats(peaks)
+        if self.evidence.null is not None:
+            self._test(_standing(peaks))
+        return curve, peaks
 
-    def judge(self, trial: Trial) -> None:
-        """Accept a plateau, or record the objection to it, given the other accepted levels."""
-        trial.objection = self._objection(trial)
-        if trial in self.accepted and trial.objection:
-            self.accepted.remove(trial)
-        elif trial not in self.accepted and not trial.objection:
-            self.accepted.append(trial)
+    def _peaks(self, curve: Curve) -> list[Peak]:
+        """Return the prominent peaks, and the most appealing one however slight."""
+        slight = max(curve.peaks(PROMINENCE / 4), key=curve.appeal.__getitem__, default=None)
+        rungs = curve.peaks(PROMINENCE)
+        if slight is not None and all(curve.appeal[slight] > curve.appeal[at] for at in rungs):
+            rungs = sorted([*rungs, slight])
+        return [
+            Peak(rung, labels, float(curve.robustness[rung]), float(curve.appeal[rung]))
+            for rung, labels in zip(rungs, self.pool.all(Evidence.at_peak, rungs), strict=True)
+        ]
 
-    def review(self) -> None:
-        """Judge each level again, weakest first, until all stand given the others."""
-        count = 0
-        while count != len(self.accepted):
-            count = len(self.accepted)
-            for trial in sorted(self.accepted, key=lambda each: each.plateau.strength):
-                self.judge(trial)
+    def _each_rung(self, curve: Curve) -> list[Peak]:
+        """Take every partition of a sweep that is too short for a curve, and seek it afresh."""
+        found = [self.evidence.agreed(self.evidence.ladder[at]) for at in range(len(curve.merit))]
+        peaks = []
+        for rung, robustness in enumerate(self.pool.all(Evidence.found_again, found)):
+            inside, expected = cohesion(found[rung], self.evidence.ties)
+            peaks.append(Peak(rung, found[rung], robustness, robustness * (inside - expected)))
+        return peaks
 
-    def _objection(self, trial: Trial) -> str | None:
-        finer, coarser = self.neighbours(trial)
-        for other in filter(None, (finer, coarser)):
-            fringe = FRINGE_RATIO * trial.plateau.strength < other.plateau.strength
-            apart = FRINGE_TOLERANCE if fringe else TOLERANCE
-            if self.measure(trial.partition.labels, other.partition.labels) <= apart:
-                return "nearly the same as a neighbouring level"
-        if self.tester is None:
-            return None
-        labels, parents = trial.partition.labels, coarser.partition.labels if coarser else None
-        verdict = self.tester(labels, finer.partition.labels if finer else None, parents)
-        if verdict.p_value > trial.threshold and finer and self._too_tight(trial, finer, verdict):
-            verdict = self.tester(labels, None, parents)
-        trial.p_value = verdict.p_value
-        if verdict.p_value <= trial.threshold:
-            return None
-        context = ", given the other levels" if finer or coarser else ""
-        return f"no better than chance{context} (p above {trial.threshold:.2g})"
+    def _objection(self, peak: Peak) -> str | None:
+        """Say why a peak is not worth testing. If it is, clear it of crumbs."""
+        ties, size = self.evidence.ties, typical_size(peak.labels)
+        if size < LEAST_SIZE:
+            return "tiny"
+        if ties:
+            peak.labels = ties.without_crumbs(peak.labels)
+        if cohesion(peak.labels, ties)[1] > LOPSIDED:
+            return "trivial"
+        # A node's few nearest neighbours stay with it in any network, so small groups need more.
+        if peak.robustness < min(FIRM, ROBUST + (1 - ROBUST) * LEAST_SIZE / size):
+            return "unsteady"
+        if ties and peak.robustness < FIRM and ties.border_locality(peak.labels) > LOCAL_BORDERS:
+            return "continuum"
+        return None
 
-    def _too_tight(self, trial: Trial, finer: Trial, verdict: Verdict) -> bool:
-        """Whether a merger may be real although the finer level leaves the null too little room."""
-        extra_components = self.sweep.network.n_components - 1 if self.sweep.network else 0
-        few = finer.partition.n_communities - extra_components <= FEW_COMMUNITIES
-        return few and (verdict.excess > 0 or trial.plateau.strength > finer.plateau.strength)
+    def _drop_repeats(self, peaks: list[Peak]) -> None:
+        ranked = sorted(_standing(peaks), key=lambda peak: (not peak.sharpened, -peak.appeal))
+        for better, worse in combinations(ranked, 2):
+            if not better.objection and self.evidence.likeness(better.labels, worse.labels) >= SAME:
+                worse.objection = "repeat"
+
+    def _sharpened(self, peaks: list[Peak], curve: Curve) -> list[Peak]:
+        """Refit the peaks inside each level of blocks, and look for one hidden in the finest."""
+        parent = None
+        for peak in reversed([each for each in peaks if each.objection in (None, "unsteady")]):
+            if parent and self._is_blocks(parent):
+                fitted = self._fitted(list(self.evidence.ladder.around(peak.rung)), parent.labels)
+                if fitted is not None and ROBUST < adjusted_rand(fitted, peak.labels) < FIRM:
+                    peak.labels, peak.sharpened, peak.objection = fitted, True, None
+            parent = parent if peak.objection else peak
+        if parent is None or not self._is_blocks(parent):
+            return peaks
+        # Where the parent has begun to break up, but has not yet crumbled.
+        ladder = self.evidence.ladder
+        likeness = np.array(
+            [adjusted_rand(ladder[at][0], parent.labels) for at in range(parent.rung)]
+        )
+        rungs = np.flatnonzero((likeness > 1 - SAME) & (likeness < ROBUST)).tolist()
+        fitted = self._fitted(rungs, parent.labels) if rungs else None
+        if fitted is None:
+            return peaks
+        rung = max(range(parent.rung), key=lambda at: adjusted_rand(ladder[at][0], fitted))
+        hidden = Peak(rung, fitted, float(curve.robustness[rung]), float(curve.appeal[rung]), True)
+        return sorted([*peaks, hidden], key=lambda peak: peak.rung)
+
+    def _is_blocks(self, peak: Peak) -> bool:
+        """Whether a level is firm, and its communities mix as those of a block model do."""
+        ties = self.evidence.ties
+        assert ties is not None
+        return peak.robustness >= FIRM and ties.border_locality(peak.labels) <= MIXED_BORDERS
+
+    def _fitted(self, rungs: list[int], parents: Labels) -> Labels | None:
+        """Return the block model that tries at these rungs lead to, if all lead to the same."""
+        ties = self.evidence.ties
+        assert ties is not None
+        starts = [(n, rungs[n * len(rungs) // FITS], parents) for n in range(FITS)]
+        fits: list[Labels] = []
+        # Two fits are enough to give up on.
+        for batch, needed in ((starts[2::3], ROBUST), (starts[::3] + starts[1::3], SAME)):
+            fits += self.pool.all(Evidence.fit, batch)
+            agreement = np.mean([_likeness_inside(*two, parents) for two in combinations(fits, 2)])
+            labels = self.evidence.agreed(np.array(fits))
+            is_block_like = ties.border_locality(labels) <= MIXED_BORDERS
+            if agreement < needed or not is_block_like or typical_size(labels) < LEAST_SIZE:
+                return None
+        return ties.without_crumbs(labels)
+
+    def _test(self, levels: list[Peak]) -> None:
+        """Drop the least appealing level that fails given its neighbours, until none does."""
+        assert self.evidence.null is not None
+        tester = Tester(
+            self.evidence.null,
+            self.significance,
+            self.evidence.seed,
+            lambda draws: self.pool.all(Evidence.optimum, draws),
+        )
+        arcs = self.evidence.null.arcs()
+
+        def passes(peak: Peak) -> bool:
+            padded = [None, *levels, None]
+            finer, coarser = padded[levels.index(peak)], padded[levels.index(peak) + 2]
+            parents = coarser.labels if coarser else self._root(peak.labels)
+            as_merger = merger_p_value(arcs, peak.labels, finer.labels, parents) if finer else 0.0
+            # A lesser level does not overrule the best, which is then tested without it.
+            peak.conditional = as_merger <= self.significance or peak is not ranked[-1]
+            peak.p_value = as_merger if peak.conditional else 0.0
+            if peak.p_value <= self.significance:
+                peak.p_value = max(peak.p_value, tester(peak.labels, parents))
+            return peak.p_value <= self.significance
+
+        ranked = sorted(levels, key=lambda peak: peak.appeal)
+        while failed := next((peak for peak in ranked if not passes(peak)), None):
+            failed.objection = "chance"
+            levels.remove(failed)
+            ranked.remove(failed)
+
+    def _root(self, labels: Labels) -> Labels:
+        """Return the components or, for a partition that is those, the whole network."""
+        components = self.evidence.components
+        return canonical(components * (adjusted_rand(labels, components) < SAME))
 
 
-def default_rule(
-    sweep: Sweep, distances: Distances, tester: Tester | None, seed: int
-) -> list[Candidate]:
-    """Return every plateau, fine to coarse, as a level or with the reason why it is none."""
-    trials = [
-        Trial(plateau, plateau.candidate.partition, objection=objection(sweep, plateau))
-        for plateau in find_plateaus(sweep, distances)
-    ]
-    hopeful = [trial for trial in trials if not trial.objection]
-    hierarchy = Hierarchy(sweep, distances.measure, tester)
-    for rank, trial in enumerate(hopeful, 1):
-        first = not hierarchy.accepted
-        trial.threshold = FIRST_THRESHOLD / len(hopeful) if first else LATER_THRESHOLD / rank
-        hierarchy.judge(trial)
-
-    # Another tool's partitions, and those at a few chosen scales, are reported as they came.
-    is_own = not sweep.imported and len(sweep) >= FEW_SCALES
-    if is_own and sweep.network is not None and not sweep.network.signed:
-        for trial in sorted(hierarchy.accepted, key=lambda each: -each.plateau.centre):
-            if trial.plateau.ragged:
-                _sharpen(sweep, sweep.network, trial, hierarchy.neighbours(trial)[1], seed)
-
-    # A level accepted early may owe its significance to one that was accepted later.
-    rejected = [trial for trial in hopeful if trial.objection]
-    hierarchy.review()
-    # And one that has now gone may have kept a better one out.
-    if len(hierarchy.accepted) + len(rejected) < len(hopeful):
-        for trial in rejected:
-            hierarchy.judge(trial)
-        hierarchy.review()
-    trials.sort(key=lambda trial: trial.plateau.centre)
-    return [_outcome(sweep, trial) for trial in trials]
+def _standing(peaks: list[Peak]) -> list[Peak]:
+    return [peak for peak in peaks if not peak.objection]
 
 
-def _sharpen(
-    sweep: Sweep, network: Network, trial: Trial, coarser: Trial | None, seed: int
-) -> None:
-    parents = coarser.partition.labels if coarser else network.components
-    sharp = Partition(sharpen(network, trial.partition.labels, parents, seed), sweep.nodes)
-    likeness = Contingency.between(sharp.labels, trial.partition.labels).ari()
-    splits = sharp.n_communities > SPLITTING * trial.partition.n_communities
-    needed = LEAST_LIKENESS_SPLITTING if splits else LEAST_LIKENESS
-    dissolved = Contingency.between(sharp.labels, parents).ari() >= 1 - TOLERANCE
-    if likeness >= needed and not dissolved and not triviality(sweep, sharp):
-        trial.partition = sharp
+def _likeness_inside(a: Labels, b: Labels, parents: Labels) -> float:
+    """Return the adjusted Rand index among the pairs of nodes that share a parent."""
+    first, second, both, possible = map(_pairs, (a, b, intersect(a, b), parents))
+    expected = first * second / possible
+    room = (first + second) / 2 - expected
+    return (both - expected) / room if room > 0 else 0.0
 
 
-def _outcome(sweep: Sweep, trial: Trial) -> Candidate:
-    candidate = attrs.evolve(trial.plateau.candidate, p_value=trial.p_value)
-    if trial.objection:
-        return drop(candidate, trial.objection)
-    reason = "persistent" if trial.p_value is None else "persistent and significant"
-    if trial.p_value is not None and len(sweep) < FEW_SCALES:
-        reason = "significant"
-    sharpened = trial.partition != candidate.partition
-    if sharpened:
-        reason += f"; sharpened from {candidate.n_communities:,} communities"
-    return keep(sweep, attrs.evolve(candidate, partition=trial.partition), reason, sharpened)
+def _pairs(labels: Integers) -> float:
+    sizes = np.bincount(labels)
+    return float((sizes * (sizes - 1)).sum())

@@ -1,132 +1,140 @@
-"""The network as a candidate's neighbouring levels leave it, and random versions of that."""
+"""Random networks that keep each node's degree and strength."""
 
 import math
-from functools import cached_property
 
 import attrs
 import numpy as np
 import scipy.sparse as sp
 
-from multiscale.model.arrays import Flags, Floats, Integers, Labels
+from multiscale.model.arrays import Flags, Floats, Integers, Labels, Sparse
 from multiscale.model.network import Network
 from multiscale.optimize.objective import Objective
 from multiscale.optimize.potts import block_modularity
 from multiscale.optimize.rewiring import collapse, swap_ends
+from multiscale.selection.ties import tempered
 
-# Where more than this share of the pairs is linked, it is the weights that make a node a hub.
+# Where more than this share of the pairs is linked, edges have no room to move, so weights do.
 DENSE = 0.5
+BALANCING_ROUNDS = 12
 
 
 @attrs.frozen
-class Pairs:
-    """The linked pairs of nodes. Two opposite arcs are one pair, so that they are rewired as one.
+class Null:
+    """The linked pairs of nodes, and which of them may trade places.
 
-    A lone arc runs from tail to head, and its `backward` weight is 0. In a dense network, weights
-    are held relative to the `gains` of their two ends, so that moving them keeps strong nodes
-    strong.
+    Two opposite arcs are one pair, so that they are rewired as one. A lone arc runs from tail to
+    head, and its `backward` weight is 0.
+
+    Attributes
+    ----------
+    kinds
+        Only pairs of one kind trade: those of like weight, so that strong nodes stay strong.
+    gains
+        How strong each node is, where weights move freely. They move relative to their two ends.
+    unit
+        The typical weight.
     """
 
     tails: Labels
     heads: Labels
     forward: Floats
     backward: Floats
+    kinds: Integers
     directed: bool
-    gains: Floats | None = None
+    gains: Floats
+    unit: float
 
     @classmethod
-    def of(cls, network: Network) -> "Pairs":
+    def of(cls, network: Network) -> "Null":
         """List the pairs of a network."""
         tails, heads, forward = network.edges()
         backward = network.adjacency[heads, tails] if network.directed else forward
-        ends = tails.astype(np.int32), heads.astype(np.int32)
-        pairs = cls(*ends, forward, backward, network.directed)
-        if network.directed:
-            pairs = pairs[(backward == 0) | (tails < heads)]
-        dense = len(pairs) > DENSE * math.comb(network.n_nodes, 2)
-        return pairs._relative(network.n_nodes) if dense and network.weighted else pairs
+        once = (backward == 0) | (tails < heads)
+        tails, heads = tails[once].astype(np.int32), heads[once].astype(np.int32)
+        forward, backward = forward[once], backward[once]
+        unit, n = float(np.median(np.abs(forward))), network.n_nodes
+        logs = np.log2(np.maximum(np.abs(forward), np.abs(backward)) / unit)
+        if len(tails) > DENSE * math.comb(n, 2):
+            kinds, gains = np.zeros(len(tails)), _gains(np.append(tails, heads), logs, n)
+        else:
+            kinds, gains = 2 * np.floor(logs + 1e-9) + (forward < 0), np.ones(n)
+        kinds = 2 * np.unique(kinds, return_inverse=True)[1] + (backward == 0)
+        return cls(tails, heads, forward, backward, kinds, network.directed, gains, unit)
 
-    def weights(self) -> tuple[Floats, Floats]:
-        """Return the weights forward and backward, as the pairs now lie."""
-        if self.gains is None:
-            return self.forward, self.backward
-        factors = self.gains[self.tails] * self.gains[self.heads]
-        return self.forward * factors, self.backward * factors
+    def inside(self, parents: Labels) -> "Rewiring":
+        """Return the pairs that lie inside a parent, ready to be rewired there."""
+        free = np.flatnonzero(parents[self.tails] == parents[self.heads])
+        classes = parents[self.tails[free]] * np.int64(self.kinds.max() + 1) + self.kinds[free]
+        order = np.argsort(classes, kind="stable")
+        bounds = np.append(np.flatnonzero(np.diff(classes[order], prepend=-1)), len(free))
+        return Rewiring(self[free[order]], parents, bounds)
 
-    def _relative(self, n: int) -> "Pairs":
-        ends = np.append(self.tails, self.heads)
-        logs = np.tile(np.log(np.abs(self.forward) + np.abs(self.backward)), 2)
-        degrees = np.bincount(ends, minlength=n).clip(1)
-        means = np.bincount(ends, logs - logs.mean(), n) / degrees
-        # Only the part of the nodes' differences that chance does not explain counts as theirs.
-        by_chance = np.mean((logs - means[ends] - np.roll(means[ends], len(self))).var() / degrees)
-        gains = np.exp(means * (1 - by_chance / max(means.var(), by_chance, 1e-300)))
-        factors = gains[self.tails] * gains[self.heads]
-        forward, backward = self.forward / factors, self.backward / factors
-        return attrs.evolve(self, forward=forward, backward=backward, gains=gains)
+    def arcs(self) -> Sparse:
+        """Return the matrix of tempered weights."""
+        weights = tempered(self.forward, self.unit), tempered(self.backward, self.unit)
+        n = len(self.gains)
+        return sp.csr_array(collapse(self.tails, self.heads, *weights, n), shape=(n, n))
 
-    def __getitem__(self, index: Integers | Flags) -> "Pairs":
-        forward = self.forward[index]
-        backward = self.backward[index] if self.directed else forward
-        ends = self.tails[index], self.heads[index]
-        return Pairs(*ends, forward, backward, self.directed, self.gains)
+    def strengths(self) -> tuple[Floats, Floats]:
+        """Return the absolute weight that leaves each node, and that which enters it."""
+        weights, n = np.abs(np.append(self.forward, self.backward)), len(self.gains)
+        leaving = np.bincount(np.append(self.tails, self.heads), weights, n).astype(float)
+        if not self.directed:
+            return leaving, leaving
+        return leaving, np.bincount(np.append(self.heads, self.tails), weights, n).astype(float)
+
+    def scaled(self, leaving: Floats, entering: Floats) -> "Null":
+        """Return the pairs with each weight multiplied by a factor for either end."""
+        forward = self.forward * leaving[self.tails] * entering[self.heads]
+        backward = self.backward * leaving[self.heads] * entering[self.tails]
+        return attrs.evolve(self, forward=forward, backward=backward)
+
+    def __getitem__(self, index: Integers | Flags) -> "Null":
+        columns = ("tails", "heads", "forward", "backward", "kinds")
+        return attrs.evolve(self, **{name: getattr(self, name)[index] for name in columns})
 
     def __len__(self) -> int:
         return len(self.tails)
 
 
 @attrs.frozen
-class Null:
-    """The edges that lie inside a parent and between two groups, with each group as one node.
+class Rewiring:
+    """The pairs that lie inside a parent, in classes that trade."""
 
-    Edges are exchanged only within a class: the lone arcs of one parent, or its other pairs.
-    """
-
-    pairs: Pairs
-    groups: Labels
-    parent_of_group: Labels
+    pairs: Null
+    parents: Labels
     class_bounds: Integers
-    class_is_oriented: Flags
 
-    @classmethod
-    def of(cls, pairs: Pairs, groups: Labels, parents: Labels) -> "Null":
-        """Condition on each node's finer community, its group, and its coarser one, its parent."""
-        tails, heads = pairs.tails, pairs.heads
-        free = np.flatnonzero((parents[tails] == parents[heads]) & (groups[tails] != groups[heads]))
-        classes = 2 * parents[tails[free]] + (pairs.backward[free] == 0)
-        order = np.argsort(classes, kind="stable")
-        starts = np.flatnonzero(np.diff(classes[order], prepend=-1))
-        parent_of_group = np.empty(groups.max() + 1, np.int32)
-        parent_of_group[groups] = parents
-        bounds, oriented = np.append(starts, len(free)), classes[order[starts]] % 2 == 1
-        return cls(pairs[free[order]], np.array(groups), parent_of_group, bounds, oriented)
-
-    @cached_property
-    def size(self) -> float:
-        """The number of equal edges that would carry as much information as these weights."""
-        weights = np.abs(self.pairs.forward) / np.abs(self.pairs.forward).max()
-        return float(weights.sum() ** 2 / np.square(weights).sum())
-
-    def copy(self) -> "Null":
-        """Return a null that can be randomised apart from this one."""
-        return attrs.evolve(self, pairs=self.pairs[np.arange(len(self.pairs))])
+    def draw(self, rng: np.random.Generator) -> "Rewiring":
+        """Return a random version, in which every node has its degree and its strength."""
+        real = self.pairs
+        pairs = real[np.arange(len(real))].scaled(1 / real.gains, 1 / real.gains)
+        oriented = real.backward[self.class_bounds[:-1]] == 0
+        columns = pairs.tails, pairs.heads, pairs.forward, pairs.backward
+        alone = np.arange(len(self.parents), dtype=np.int32)
+        for seed in rng.bit_generator.random_raw((2, 1)):
+            swap_ends(*columns, self.class_bounds, oriented, alone, seed)
+        pairs = pairs.scaled(real.gains, real.gains)
+        return attrs.evolve(self, pairs=_balanced(pairs, real) if np.ptp(real.forward) else pairs)
 
     def objective(self) -> Objective:
-        """Return the modularity of the edges as they now lie."""
-        pairs, n = self.pairs, len(self.parent_of_group)
-        ends = self.groups[pairs.tails], self.groups[pairs.heads]
-        matrix = sp.csr_array(collapse(*ends, *pairs.weights(), n), shape=(n, n))
-        return block_modularity(matrix, self.parent_of_group, directed=pairs.directed)
+        """Return the modularity of the tempered weights, inside each parent."""
+        return block_modularity(self.pairs.arcs(), self.parents, directed=self.pairs.directed)
 
-    def randomise(self, rng: np.random.Generator) -> None:
-        """Rewire the edges in place, and deal their weights out anew."""
-        pairs = self.pairs
-        swap_ends(
-            pairs.tails,
-            pairs.heads,
-            pairs.forward,
-            pairs.backward,
-            self.class_bounds,
-            self.class_is_oriented,
-            self.groups,
-            rng.bit_generator.random_raw(1),
-        )
+
+def _balanced(pairs: Null, real: Null) -> Null:
+    """Rescale the weights until each node has its real strength again (Sinkhorn's iteration)."""
+    wanted = np.array(real.strengths())
+    for _ in range(BALANCING_ROUNDS):
+        pairs = pairs.scaled(*np.sqrt(wanted / np.maximum(pairs.strengths(), 1e-300)))
+    return pairs
+
+
+def _gains(ends: Integers, logs: Floats, n: int) -> Floats:
+    """Return each node's mean weight, as far as chance does not explain it."""
+    logs, degrees = np.tile(logs - logs.mean(), 2), np.bincount(ends, minlength=n).clip(1)
+    means = np.bincount(ends, logs, n) / degrees
+    residuals = logs - means[ends] - np.roll(means[ends], len(ends) // 2)
+    by_chance = np.mean(residuals.var() / degrees)
+    gains: Floats = np.exp2(means * (1 - by_chance / max(means.var(), by_chance, 1e-300)))
+    return gains

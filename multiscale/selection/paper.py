@@ -1,11 +1,13 @@
 """The selection rule as Jiao and Jin (2019) print it: the clustering that minimises F (eq. 7)."""
 
+import attrs
 import numpy as np
 
 from multiscale.model.arrays import Floats
+from multiscale.model.partition import Partition
 from multiscale.model.result import Candidate
 from multiscale.model.sweep import Sweep
-from multiscale.selection.candidates import describe, drop, keep, triviality
+from multiscale.selection.candidates import confidence_in, describe, keep
 from multiscale.selection.tree import Distances, merge_neighbours
 
 LEAST_SHARE = 0.05
@@ -31,10 +33,25 @@ def paper_rule(sweep: Sweep, distances: Distances) -> tuple[list[Candidate], Flo
 
 
 def _judged(sweep: Sweep, candidate: Candidate) -> Candidate:
-    if reason := triviality(sweep, candidate.partition):
-        return drop(candidate, reason)
-    covered = len(range(*candidate.span))
-    coverage = f"covers {covered} of {len(sweep)} scales"
-    if covered < LEAST_SHARE * len(sweep):
-        return drop(candidate, f"{coverage}, under {LEAST_SHARE:.0%}")
-    return keep(sweep, candidate, coverage)
+    if reason := _triviality(sweep, candidate.partition):
+        return attrs.evolve(candidate, reason=reason)
+    run = range(*candidate.span)
+    coverage = f"covers {len(run)} of {len(sweep)} scales"
+    if len(run) < LEAST_SHARE * len(sweep):
+        return attrs.evolve(candidate, reason=f"{coverage}, under {LEAST_SHARE:.0%}")
+    plateau = [sweep.partitions[index].labels for index in run]
+    confidence = confidence_in(candidate.partition.labels, plateau)
+    if sweep.node_agreement is not None:
+        confidence = (confidence + sweep.node_agreement[run].mean(axis=0, dtype=np.float64)) / 2
+    return keep(candidate, coverage, confidence)
+
+
+def _triviality(sweep: Sweep, partition: Partition) -> str | None:
+    """Say why a partition can never be a level, if it cannot."""
+    if partition.n_communities == 1:
+        return "one community"
+    if partition.sizes[0] == 1:
+        return "every node is alone"
+    if sweep.network is not None and partition == Partition(sweep.network.components, sweep.nodes):
+        return "the connected components"
+    return None

@@ -8,42 +8,34 @@ dissolves the fragments that hard labels fit to noise.
 
 import attrs
 import numpy as np
-import scipy.sparse as sp
 from numpy.typing import ArrayLike
-from scipy.sparse.csgraph import connected_components
 
-from multiscale.engine.solver import SHARPENING_STREAM
-from multiscale.model.arrays import Floats, Integers, Labels, Sparse
-from multiscale.model.network import Network
+from multiscale.model.arrays import Floats, Labels, Sparse
 from multiscale.model.partition import canonical, intersect
 from multiscale.optimize.leiden import Graph
 from multiscale.optimize.objective import Objective
 from multiscale.selection.significance import fitted_resolution
 from multiscale.selection.softening import SLOTS, update_shares
+from multiscale.selection.ties import Ties, within
 
-ROUNDS, FRESH_TRIES = 2, 1
 # Soft rounds fall from the most to the fewest, so that they read about this many matrix entries.
 MOST_SOFT_ROUNDS, FEWEST_SOFT_ROUNDS, SOFT_BUDGET = 30, 6, 6_000_000
-# Densities fitted to a partition overrate it. Resolutions and evidence are cut to these shares.
-RESTRAINT, TRUST = 0.9, 0.82
+# Densities fitted to a partition overrate it. Resolutions and evidence are cut to this share.
+TRUST = 0.87
 # A community's density is drawn towards the mean, as if it had this many more edge ends at that.
 PRIOR_ENDS = 10
 
 
-def sharpen(network: Network, labels: Labels, parents: Labels, seed: int) -> Labels:
-    """Return the partition fitted anew inside its parents, with every community connected."""
-    flow = _within(network.undirected().adjacency, parents)
-    labels = intersect(labels, parents)
+def sharpen(ties: Ties, labels: Labels, parents: Labels, rng: np.random.Generator) -> Labels:
+    """Return the partition fitted anew inside its parents."""
+    flow, labels = within(ties.matrix, parents), intersect(labels, parents)
     if not flow.nnz:
         return labels
     flow.data /= flow.data.mean()
     strengths = flow.sum(axis=1)
     masses = strengths / np.sqrt(np.maximum(np.bincount(parents, strengths), 1e-300))[parents]
     model = BlockModel(flow, masses)
-    labels = model.soften(
-        model.reoptimise(labels, np.random.default_rng([seed, SHARPENING_STREAM]))
-    )
-    return canonical(connected_components(_within(flow, labels), directed=False)[1])
+    return model.soften(model.reoptimise(labels, rng))
 
 
 @attrs.frozen
@@ -61,19 +53,18 @@ class BlockModel:
         expected, whole = np.square(totals), self.flow.data.sum()
         if min(inside.sum(), whole - inside.sum(), whole - expected.sum()) < 1:
             return None
-        within = (inside + PRIOR_ENDS) / (expected + PRIOR_ENDS * expected.sum() / inside.sum())
-        return within, (whole - inside.sum()) / (whole - expected.sum())
+        inner = (inside + PRIOR_ENDS) / (expected + PRIOR_ENDS * expected.sum() / inside.sum())
+        return inner, (whole - inside.sum()) / (whole - expected.sum())
 
     def reoptimise(self, labels: Labels, rng: np.random.Generator) -> Labels:
         """Alternate between fitting each community a resolution and optimising at those."""
-        for _ in range(ROUNDS):
+        for _ in range(2):
             fit = self.densities(self._inside(labels), np.bincount(labels, self.masses))
             if fit is None:
                 break
-            resolutions = RESTRAINT * fitted_resolution(*fit)
+            resolutions = TRUST * fitted_resolution(*fit)
             objective = Objective(self.flow, self.masses * np.sqrt(resolutions[labels]))
-            starts = [labels, *[None] * FRESH_TRIES]
-            tries = [objective.optimize(1, rng, start) for start in starts]
+            tries = [objective.optimize(1, rng, start) for start in (labels, None)]
             labels = canonical(tries[np.argmax([objective.qualities(each, 1) for each in tries])])
         return labels
 
@@ -88,17 +79,10 @@ class BlockModel:
             fit = self.densities(inside, np.bincount(choices.ravel(), held, len(inside)))
             if fit is None:
                 break
-            within, between = np.maximum(*fit), fit[1]
-            evidence = TRUST * np.log(within / between), TRUST * (within - between)
+            inner, between = np.maximum(*fit), fit[1]
+            evidence = TRUST * np.log(inner / between), TRUST * (inner - between)
             inside = update_shares(graph, choices, shares, *evidence)
         return canonical(choices[:, 0])
 
     def _inside(self, labels: Labels) -> Floats:
-        return np.bincount(labels, _within(self.flow, labels).sum(axis=1)).astype(float)
-
-
-def _within(matrix: Sparse, labels: Integers) -> Sparse:
-    """Return the entries whose row and column have the same label."""
-    kept = np.repeat(labels, np.diff(matrix.indptr)) == labels[matrix.indices]
-    starts = np.append(0, np.cumsum(kept))[matrix.indptr]
-    return sp.csr_array((matrix.data[kept], matrix.indices[kept], starts), shape=matrix.shape)
+        return np.bincount(labels, within(self.flow, labels).sum(axis=1)).astype(float)

@@ -138,7 +138,8 @@ def test_separate_groups_reach_the_table_and_the_anndata_as_components():
     adata = anndata.AnnData(np.zeros((15, 1)), obsp={"connectivities": cliques})
     result = ms.detect(adata)
     result.annotate(adata)
-    assert not result.levels
+    assert counts(result) == [3]
+    assert adata.obs["multiscale"].tolist() == [*"000001111122222"]
     assert result.to_frame()["component"].tolist() == np.repeat([0, 1, 2], 5).tolist()
     assert adata.obs["multiscale_component"].tolist() == [*"000001111122222"]
 

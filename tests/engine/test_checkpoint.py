@@ -31,13 +31,17 @@ def test_a_killed_sweep_resumes_and_equals_an_unbroken_one(tmp_path, monkeypatch
     unbroken, solve, redone = ms.sweep(network), Solver.solve, []
 
     def counting(solver, job):
-        redone.extend(job.indices)
+        redone.append(job.number)
         return solve(solver, job)
 
     monkeypatch.setattr(Solver, "solve", counting)
     monkeypatch.delattr(Solver, "probe")  # The saved scales are used, not searched for again.
     assert ms.sweep(network, checkpoint=path) == unbroken
-    assert len(redone) == 35
+    resumed, redone[:] = len(redone), []
+    monkeypatch.undo()
+    monkeypatch.setattr(Solver, "solve", counting)
+    ms.sweep(network)
+    assert resumed == len(redone) - 25
 
 
 @pytest.mark.parametrize(

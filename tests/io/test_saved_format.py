@@ -55,6 +55,7 @@ def test_the_schema_has_every_field_of_the_model():
     }
     for kind in (ms.Candidate, ms.Level):
         saved[kind].add("network")  # their result's, which is saved with its sweep
+    saved[ms.Sweep].add("detector")  # code, which `method` and `options` name
     assert saved == {
         kind: {field.name for field in attrs.fields(kind) if field.init}
         for module in (network, result, sweep)

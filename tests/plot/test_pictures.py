@@ -226,11 +226,3 @@ def test_checking_a_path_loads_no_matplotlib(tmp_path):
     code = "import sys, multiscale as m; m.plot.check_picture_path('a.png'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
     assert "matplotlib" not in loaded.split()
-
-
-def test_a_sharpened_level_is_tied_to_the_curve():
-    result = ms.detect(ms.datasets.karate(), "cpm")
-    (tie,) = [
-        line for line in ms.plot.sweep(result, ax=Figure()).lines if line.get_label() == "sharpened"
-    ]
-    assert tie.get_ydata().tolist() == [6, 2]

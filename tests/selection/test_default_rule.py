@@ -1,11 +1,13 @@
 import networkx as nx
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from sklearn.neighbors import kneighbors_graph
 
 import multiscale as ms
 from graphs import blocks, counts
 from multiscale.selection.sharpening import sharpen
+from multiscale.selection.ties import Ties
 
 
 def symmetric(matrix):
@@ -28,15 +30,19 @@ STRUCTURELESS = {
     "signed": lambda rng: symmetric(rng.normal(size=(60, 60))),
     "directed": lambda rng: rng.random((120, 120)) < 0.04,
     "reciprocal": lambda rng: ms.as_network(symmetric(rng.random((80, 80)) < 0.05), directed=True),
-    "disconnected": lambda rng: np.kron(np.eye(3), symmetric(rng.random((40, 40)) < 0.3)),
+    "in pieces": lambda rng: symmetric(rng.random((300, 300)) < 0.003),
     "blob": lambda rng: neighbours(rng.normal(size=(400, 20))),
 }
 
 
-@pytest.mark.parametrize("kind", STRUCTURELESS)
-def test_structureless_graphs_seldom_get_a_level(kind):
-    graphs = [STRUCTURELESS[kind](np.random.default_rng(seed)) for seed in range(8)]
-    assert sum(bool(ms.detect(graph).levels) for graph in graphs) <= 1
+def test_structureless_graphs_seldom_get_a_level():
+    alarms = [
+        (kind, seed)
+        for kind, make in STRUCTURELESS.items()
+        for seed in range(6)
+        if ms.detect(make(np.random.default_rng(seed))).levels
+    ]
+    assert len(alarms) <= 1, alarms
 
 
 @pytest.mark.parametrize("shift", [1.0, 0.0], ids=["positive", "signed"])
@@ -83,7 +89,7 @@ def test_sharpening_parts_small_communities_and_joins_the_halves_of_large_ones()
     chance = np.where(np.equal.outer(truth, truth), 12 / sizes[truth], 0.02)
     network = ms.as_network(symmetric(np.random.default_rng(0).random(chance.shape) < chance))
     ragged = ms.Partition(np.where(truth < 4, truth // 2, 2 + (np.arange(216) - 56) // 40))
-    sharp = sharpen(network, ragged.labels, network.components, seed=0)
+    sharp = sharpen(Ties.of(network), ragged.labels, network.components, np.random.default_rng(0))
     assert sharp.max() + 1 == 6
     assert ms.score(sharp, truth, "ari") > 0.95
 
@@ -94,7 +100,7 @@ def test_the_frayed_edge_of_a_level_is_no_level():
     rows = [frayed] * 4 + [labels] * 40 + [labels * 0] * 16
     result = ms.select(ms.Sweep.from_labels(rows, network=network))
     assert counts(result) == [8]
-    assert result.candidates[0].reason == "nearly the same as a neighbouring level"
+    assert result.best.partition == ms.Partition(labels)
 
 
 @pytest.mark.parametrize("unit", [1e-12, 1e3, 1e40])
@@ -109,13 +115,13 @@ def test_the_unit_of_the_weights_does_not_matter(method, unit):
 
 def test_every_candidate_has_its_reason_and_levels_their_evidence():
     result = ms.detect(ms.datasets.h_network().network)
-    assert len(result.candidates) > len(result.levels)
+    assert len(ms.detect(ms.datasets.h_network().network, "stability").candidates) > 2
     assert all(candidate.reason for candidate in result.candidates)
     assert [candidate for candidate in result.candidates if candidate.kept] == result.levels
     for level in result.levels:
         low, high = level.scale_range
         assert low <= level.scale <= high
-        assert level.persistence == pytest.approx(np.log(high / low), abs=0.15)
+        assert level.persistence == pytest.approx(np.log(high / low) + 0.15)
         assert 0 < level.p_value < 0.01
 
 
@@ -148,20 +154,36 @@ def test_real_networks_get_levels_near_their_known_labels(data):
     assert np.mean(best) >= 0.76
 
 
-def test_the_table_says_when_a_level_is_not_the_detectors_own():
-    network = ms.datasets.karate().network
-    for method in ("rb", "cpm"):
-        result = ms.detect(network, method)
-        for number, level in enumerate(result.levels, 1):
-            is_own = level.partition in result.sweep.partitions[slice(*level.span)]
-            assert (f"Level {number} was sharpened" in str(result)) != is_own
-    assert "was sharpened" in str(result)
+@pytest.fixture(scope="module")
+def ragged():
+    sizes = np.tile([10, 10, 30, 150], 3)
+    fine = np.repeat(np.arange(12), sizes)
+    chance = np.where(np.equal.outer(fine // 4, fine // 4), 0.02, 0.003)
+    chance = np.where(np.equal.outer(fine, fine), 11 / sizes[fine], chance)
+    return ms.detect(symmetric(np.random.default_rng(1).random(chance.shape) < chance)), fine
+
+
+def test_sharpening_finds_communities_that_no_scale_holds_together(ragged):
+    result, fine = ragged
+    level = result.levels[0]
+    assert level.sharpened
+    assert ms.score(level, fine) > max(ms.score(each, fine) for each in result.sweep.partitions)
+
+
+def test_the_table_and_the_picture_say_when_a_level_was_sharpened(ragged):
+    result, _ = ragged
+    assert "Level 1 was sharpened" in str(result)
+    assert "Level 2 was sharpened" not in str(result)
+    lines = ms.plot.sweep(result, ax=Figure()).lines
+    (tie,) = [line for line in lines if line.get_label() == "sharpened"]
+    own = result.sweep.partition_at(result.levels[0].scale)
+    assert tie.get_ydata().tolist() == [own.n_communities, 12]
 
 
 def test_a_scale_that_the_user_chose_gives_the_detectors_own_partition():
     result = ms.detect(ms.datasets.karate().network, scales=[1])
     assert [level.partition for level in result.levels] == [*result.sweep.partitions]
-    assert result.levels[0].reason == "significant"
+    assert result.levels[0].p_value < 0.01
 
 
 @pytest.mark.parametrize("seed", [3, 4])

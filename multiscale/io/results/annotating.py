@@ -12,8 +12,9 @@ from multiscale.model.result import Result
 
 
 def annotate(result: Result, adata: Any, *, key: str = "multiscale") -> None:
-    """Add the columns of `to_frame` to ``adata.obs`` as ``{key}_level_1`` and so on, by cell name.
+    """Add the columns of `to_frame` to ``adata.obs`` by cell name.
 
+    The best level is `key` itself, and the others ``{key}_level_1`` and so on.
     Columns from an earlier call with this key are replaced. Cells outside the result get NaN.
     """
     if not hasattr(adata, "obs_names"):
@@ -24,7 +25,7 @@ def annotate(result: Result, adata: Any, *, key: str = "multiscale") -> None:
     # A bare matrix, such as obsp["connectivities"], numbers its nodes in the cells' order.
     is_positional = are_positions(result.nodes, cells)
     rows = np.arange(len(cells)) if is_positional else find_rows(result.nodes, cells)
-    ours = re.compile(rf"{re.escape(key)}_((level|confidence)_\d+|component)")
+    ours = re.compile(rf"{re.escape(key)}(_(level|confidence)_\d+|_component)?")
     obs = adata.obs.drop(columns=[name for name in adata.obs if ours.fullmatch(str(name))])
     for name, column in result.to_frame().items():
         values = column.to_numpy()[rows]
@@ -32,7 +33,7 @@ def annotate(result: Result, adata: Any, *, key: str = "multiscale") -> None:
             obs[f"{key}_{name}"] = np.where(rows < 0, np.nan, values)
         else:
             categories = [str(label) for label in range(column.max() + 1)]
-            obs[f"{key}_{name}"] = pd.Categorical.from_codes(
+            obs[key if name == "best" else f"{key}_{name}"] = pd.Categorical.from_codes(
                 np.where(rows < 0, -1, values), categories
             )
     adata.obs = obs

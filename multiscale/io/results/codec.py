@@ -138,7 +138,7 @@ class Decoder:
             case "dict":
                 return dict(self.decode(content))
             case "partition":
-                return Partition(self.decode(content), self.nodes)
+                return Partition.numbered(self.decode(content), self.nodes)
             case "csr":
                 shape = (len(self.nodes),) * 2
                 matrix = sp.csr_array(tuple(self.decode(content)), shape=shape, copy=True)

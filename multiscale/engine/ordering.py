@@ -1,0 +1,61 @@
+"""The nodes that a method works on, in an order that does not depend on the input's."""
+
+from collections.abc import Hashable, Sequence
+
+import attrs
+import numpy as np
+
+from multiscale.model.arrays import Integers
+from multiscale.model.network import Network
+from multiscale.model.partition import Partition, canonical
+
+
+@attrs.frozen
+class Ordering:
+    """Where the linked nodes stand in the input, and where the isolated ones do, each by name.
+
+    Isolated nodes stay alone under every method, so none has to deal with them.
+    """
+
+    nodes: Sequence[Hashable]
+    linked: Integers
+    isolated: Integers
+
+    @classmethod
+    def of(cls, nodes: Sequence[Hashable], network: Network | None) -> "Ordering":
+        """Sort the nodes. Without a network, all count as linked."""
+        texts = [_spelling(node) for node in nodes]
+        order = np.array(sorted(range(len(texts)), key=texts.__getitem__), np.intp)
+        # Shorter names first, so that numbers are in order whether or not they were read as text.
+        lengths = np.fromiter(map(len, texts), np.intp, len(texts))
+        order = order[np.argsort(lengths[order], kind="stable")]
+        if network is None:
+            return cls(nodes, order, order[:0])
+        alone = (np.bincount(network.components)[network.components] == 1)[order]
+        return cls(nodes, order[~alone], order[alone])
+
+    def core(self, network: Network) -> Network:
+        """Return the linked nodes, in order, with their edges."""
+        unchanged = np.array_equal(self.linked, np.arange(network.n_nodes))
+        return network if unchanged else network.subnetwork(self.linked)
+
+    def spread(self, values: np.ndarray, isolated: np.ndarray | float) -> np.ndarray:
+        """Return values of the linked nodes, along the last axis, in the input's order."""
+        everyone = np.empty((*values.shape[:-1], len(self.nodes)), values.dtype)
+        everyone[..., self.linked], everyone[..., self.isolated] = values, isolated
+        return everyone
+
+    def labels(self, labels: Integers) -> Integers:
+        """Return labels of the linked nodes in the input's order, in as few bytes as they fit."""
+        first = int(labels.max(initial=0)) + bool(labels.size)
+        alone = np.arange(first, first + len(self.isolated))
+        return self.spread(labels.astype(np.min_scalar_type(first + len(alone))), alone)
+
+    def partition(self, labels: Integers) -> Partition:
+        """Return the partition of all nodes. Communities of one size are numbered by name."""
+        return Partition.numbered(self.labels(canonical(labels)), self.nodes)
+
+
+def _spelling(node: Hashable) -> str:
+    # The order in which a set prints changes from one process to the next.
+    return str(sorted(map(_spelling, node)) if isinstance(node, frozenset) else node)

@@ -1,0 +1,125 @@
+"""The robustness curve, and its peaks."""
+
+from collections.abc import Callable
+
+import attrs
+import numpy as np
+
+from multiscale.model.arrays import Floats, Integers
+from multiscale.selection.ladder import Ladder
+from multiscale.selection.ties import Ties
+
+Likeness = Callable[[Integers, Integers], float]
+
+# Robustness compares tries that are this far apart on the axis, twice as far, and at one scale.
+# Three times as far shows which level lasts longest.
+GAP = 0.3
+GAPS = GAP * np.arange(4)
+# A peak's middle is that of the values which come this close to its top.
+SUMMIT = 0.02
+
+
+@attrs.frozen
+class Reading:
+    """How like one rung's tries are to those each gap coarser, and how much they hold together.
+
+    `inside` is the share of the ties within communities, and `expected` the share by chance.
+    """
+
+    likeness: Floats
+    midpoints: Floats
+    inside: float
+    expected: float
+
+
+def read_rung(ladder: Ladder, rung: int, likeness: Likeness, ties: Ties | None) -> Reading:
+    """Measure one rung. A gap that the sweep cannot show gets NaN."""
+    tries, here = ladder[rung], ladder.positions[rung]
+    values, midpoints = np.full((2, len(GAPS)), np.nan)
+    for at, gap in enumerate(GAPS):
+        other = max(ladder.nearest(here + gap), rung + (gap > 0))
+        beyond = here + gap > ladder.positions[-1] + GAP / 2
+        if beyond or other == len(ladder) or (other == rung and len(tries) == 1):
+            continue
+        # A try is never compared with itself, since it may have set out from its finer partition.
+        others, count = ladder[other], len(tries)
+        shifts = range(1, min(count, 1 + count // 4, 5)) or [1]
+        pairs = [(tries[i], others[(i + shift) % count]) for i in range(count) for shift in shifts]
+        values[at] = np.mean([likeness(*pair) for pair in pairs])
+        midpoints[at] = (here + ladder.positions[other]) / 2
+    terms = [cohesion(labels, ties) for labels in tries]
+    return Reading(values, midpoints, *np.mean(terms, axis=0))
+
+
+def cohesion(labels: Integers, ties: Ties | None) -> tuple[float, float]:
+    """Return the share of the ties that lie within communities, and the share by chance."""
+    if ties is None:
+        return 1.0, float(np.square(np.bincount(labels) / len(labels)).sum())
+    return ties.modularity.terms(labels)
+
+
+@attrs.frozen
+class Curve:
+    """Values for each rung.
+
+    Attributes
+    ----------
+    robustness
+        The mean likeness of independent tries, at one scale and up to two gaps apart.
+    merit
+        Robustness, weighed by modularity. Tiny pieces and one giant community are steady in any
+        network, and have none.
+    appeal
+        What the best level has most of: likeness over three gaps, and ties kept inside.
+    """
+
+    positions: Floats
+    robustness: Floats
+    merit: Floats
+    appeal: Floats
+
+    @classmethod
+    def of(cls, positions: Floats, readings: list[Reading]) -> "Curve":
+        """Put the readings of all rungs together."""
+        values = np.array([each.likeness for each in readings]).T
+        midpoints = np.array([each.midpoints for each in readings]).T
+        by_gap = [
+            np.interp(positions, where[known], row[known])
+            for row, where, known in zip(values, midpoints, ~np.isnan(values), strict=True)
+            if known.any()
+        ] or [np.ones(len(positions))]
+        inside, expected = np.array([(each.inside, each.expected) for each in readings]).T
+        modularity = np.maximum(inside - expected, 0)
+        robustness = np.mean(by_gap[:-1] or by_gap, axis=0).clip(0, 1)
+        held = modularity / np.maximum(1 - expected, 1e-9)
+        return cls(
+            positions,
+            _smoothed(positions, robustness),
+            _smoothed(positions, robustness * np.sqrt(modularity)),
+            _smoothed(positions, by_gap[-1]) * modularity * held,
+        )
+
+    def peaks(self, prominence: float) -> list[int]:
+        """Return the rung in the middle of each prominent peak of merit."""
+        merit = self.merit / max(self.merit.max(), 1e-9)
+        found = []
+        for top in range(len(merit)):
+            if (hill := _hill(merit, top, prominence)) is not None:
+                weights = (merit[hill] - merit[top] + SUMMIT).clip(0)
+                middle = np.average(self.positions[hill], weights=weights)
+                found.append(int(np.abs(self.positions - middle).argmin()))
+        return found
+
+
+def _hill(values: Floats, top: int, prominence: float) -> slice | None:
+    """Return the run around a value that ends in a real fall on both sides, if it is the top."""
+    low = np.flatnonzero(values < values[top] - prominence)
+    start, stop = low[low < top].max(initial=-1) + 1, low[low > top].min(initial=len(values))
+    is_top = start + values[start:stop].argmax() == top
+    return slice(start, stop) if is_top and values[top] > prominence else None
+
+
+def _smoothed(positions: Floats, values: Floats) -> Floats:
+    weights = np.exp(-0.5 * ((positions[:, None] - positions) / (GAP / 3)) ** 2)
+    smooth: Floats = (weights * values).sum(axis=1) / weights.sum(axis=1)
+    return smooth

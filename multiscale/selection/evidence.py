@@ -1,0 +1,87 @@
+"""What the default rule works from, and the steps that its workers take."""
+
+from collections.abc import Sequence
+
+import attrs
+import numpy as np
+
+from multiscale.contracts import Metric
+from multiscale.engine.answers import measure
+from multiscale.engine.solver import CONSENSUS_STREAM, SHARPENING_STREAM
+from multiscale.model.arrays import Integers, Labels
+from multiscale.optimize.overlap import adjusted_rand
+from multiscale.selection.consensus import consensus
+from multiscale.selection.curve import GAP, Reading, read_rung
+from multiscale.selection.ladder import Ladder
+from multiscale.selection.null import Null
+from multiscale.selection.sharpening import sharpen
+from multiscale.selection.significance import Draw, resolution_of
+from multiscale.selection.ties import Ties
+
+
+@attrs.frozen
+class Evidence:
+    """The tries and, where the network is known, its ties, components and null.
+
+    All are over the linked nodes, in the order of their names.
+    """
+
+    ladder: Ladder
+    ties: Ties | None
+    null: Null | None
+    components: Labels
+    signed: bool
+    metric: Metric
+    seed: int
+
+    def likeness(self, a: Integers, b: Integers) -> float:
+        """Return 1 for equal partitions, and about 0 for unrelated ones."""
+        if self.metric.name == "ari":
+            return adjusted_rand(a, b)
+        equal = float(self.metric.kind == "similarity")
+        distance = measure(self.metric, a, b) - equal
+        by_chance = measure(self.metric, a, np.random.default_rng(0).permutation(b)) - equal
+        return 1 - distance / by_chance if by_chance else 0.0
+
+    def read(self, rung: int) -> Reading:
+        """Measure one rung for the curve."""
+        return read_rung(self.ladder, rung, self.likeness, self.ties)
+
+    def tries(self, rungs: Sequence[int]) -> Integers:
+        """Return the labels of every try at these rungs."""
+        return np.concatenate([self.ladder[rung] for rung in rungs])
+
+    def agreed(self, tries: Integers) -> Labels:
+        """Return the consensus of some tries."""
+        return consensus(tries, np.random.default_rng([self.seed, CONSENSUS_STREAM]))
+
+    def at_peak(self, rung: int) -> Labels:
+        """Return the consensus of the tries around a rung."""
+        return self.agreed(self.tries(self.ladder.around(rung)))
+
+    def found_again(self, labels: Labels) -> float:
+        """Return how like the labels are to fresh optimisations, at their three best scales."""
+        assert self.ties is not None
+        objective, rng = self.ties.modularity, np.random.default_rng([self.seed, CONSENSUS_STREAM])
+        inside, expected = objective.terms(labels)
+        if not 0 < expected < min(inside, 1 - 1e-6):
+            return 0.0
+        # A level with communities inside its own holds below its fitted resolution.
+        resolutions = resolution_of(inside, expected) * np.exp(GAP * np.arange(-8, 3))
+        fresh = [self.likeness(labels, objective.optimize(each, rng)) for each in resolutions]
+        return float(np.convolve(fresh, np.ones(3) / 3, "valid").max().clip(0, 1))
+
+    def fit(self, request: tuple[int, int, Labels]) -> Labels:
+        """Return the block model that one try at a rung leads to, inside the parents."""
+        assert self.ties is not None
+        number, rung, parents = request
+        tries, rng = (
+            self.ladder[rung],
+            np.random.default_rng([self.seed, SHARPENING_STREAM, number]),
+        )
+        return sharpen(self.ties, tries[number % len(tries)], parents, rng)
+
+    def optimum(self, draw: Draw) -> float:
+        """Return the best modularity found in one rewiring."""
+        assert self.null is not None
+        return draw.optimum(self.null)

@@ -1,0 +1,56 @@
+"""Testing whether a level joins the communities of a finer one for a reason."""
+
+import numpy as np
+from scipy.special import betainc, gammaln
+
+from multiscale.model.arrays import Integers, Labels, Sparse
+from multiscale.model.partition import intersect
+from multiscale.selection.ties import membership, within
+
+
+def merger_p_value(arcs: Sparse, labels: Labels, finer: Labels, parents: Labels) -> float:
+    """Return the chance that some merger of the finer communities holds as many of their links.
+
+    By chance, two of them in one parent are linked in proportion to their strengths. The tail is
+    binomial, multiplied by the number of ways to merge.
+    """
+    arcs, groups = within(arcs.maximum(0), parents), intersect(finer, parents)
+    member = membership(groups)
+    merged = np.asarray((member.T @ membership(intersect(labels, parents))).argmax(axis=1))
+    parent_of = np.empty(len(merged), np.intp)
+    parent_of[groups] = parents
+
+    between = arcs - within(arcs, groups)
+    links = member.T @ between @ member
+    if not links.nnz:
+        return 1.0
+    # A node's edges to one community come together, as when it lies between two. They count once.
+    bundles = ((between + between.T) @ member).data
+    size = bundles.sum() ** 2 / np.square(bundles).sum() / 2
+    held = size * within(links, merged).sum() / links.sum()
+
+    leaving, entering = (np.bincount(groups, arcs.sum(axis=axis)) for axis in (1, 0))
+    leaving = leaving / np.bincount(parent_of, leaving).clip(1e-300)[parent_of]
+
+    def expected_within(blocks: Integers) -> float:
+        in_blocks = np.bincount(blocks, leaving) @ np.bincount(blocks, entering)
+        return float(in_blocks - leaving @ entering)
+
+    chance = np.clip(expected_within(merged) / expected_within(parent_of), 0, 1)
+    if held <= chance * size:
+        return 1.0
+    tail = max(betainc(held, size - held + 1, chance), 1e-300)
+    return float(np.exp(min(0, np.log(tail) + _log_mergers(merged, parent_of))))
+
+
+def _log_mergers(merged: Integers, parent_of: Integers) -> float:
+    """Return the logarithm of a bound on the ways to merge each parent's groups into as many."""
+    n_groups = np.bincount(parent_of)
+    n_merged = np.bincount(parent_of[np.unique(merged, return_index=True)[1]]).clip(1)
+    # Each group picks a community; or each of those that leave picks one to join.
+    by_assigning = n_groups * np.log(n_merged) - gammaln(n_merged + 1)
+    n_joining = n_groups - n_merged
+    by_joining = n_joining * np.log(n_groups * np.maximum(n_groups - 1, 2) / 2) - gammaln(
+        n_joining + 1
+    )
+    return float(np.minimum(by_assigning, by_joining).sum())

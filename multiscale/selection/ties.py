@@ -1,0 +1,113 @@
+"""The edges by which a partition's shape is judged: its cohesion, borders, crumbs and dust."""
+
+from functools import cached_property
+
+import attrs
+import numpy as np
+import scipy.sparse as sp
+from scipy.sparse.csgraph import connected_components
+
+from multiscale.model.arrays import Flags, Floats, Integers, Labels, Sparse
+from multiscale.model.network import Network
+from multiscale.model.partition import canonical, typical_size
+from multiscale.optimize.objective import Objective
+
+# Fewer nodes than the first are no community. Fewer than the second are tiny, in a partition whose
+# typical community is that many times larger.
+LEAST_SIZE, TINY = 3, 10
+
+
+def tempered(weights: Floats, unit: float) -> Floats:
+    """Return weights on a logarithmic scale above `unit`, so that no few edges decide all."""
+    return np.copysign(np.log1p(np.abs(weights) / unit), weights)
+
+
+def within(matrix: Sparse, labels: Integers) -> Sparse:
+    """Return the entries whose row and column have the same label."""
+    kept = np.repeat(labels, np.diff(matrix.indptr)) == labels[matrix.indices]
+    starts = np.append(0, np.cumsum(kept))[matrix.indptr]
+    return sp.csr_array((matrix.data[kept], matrix.indices[kept], starts), shape=matrix.shape)
+
+
+def membership(labels: Integers) -> Sparse:
+    """Return a matrix with a row per node, and a 1 in the column of its community."""
+    return sp.csr_array((np.ones(len(labels)), labels, np.arange(len(labels) + 1)))
+
+
+@attrs.frozen
+class Ties:
+    """A network's positive edges, without direction and with tempered weights."""
+
+    matrix: Sparse
+
+    @classmethod
+    def of(cls, network: Network) -> "Ties | None":
+        """Return the ties of a network, if it has any."""
+        matrix = network.undirected().adjacency.maximum(0)
+        if not matrix.nnz:
+            return None
+        matrix.data = tempered(matrix.data, float(np.median(matrix.data)))
+        return cls(matrix)
+
+    @cached_property
+    def modularity(self) -> Objective:
+        """The modularity of the ties."""
+        shares = self.matrix / self.matrix.sum()
+        return Objective(shares, shares.sum(axis=1))
+
+    def connected(self, labels: Integers) -> Labels:
+        """Return the partition into the connected pieces of each community."""
+        return canonical(connected_components(within(self.matrix, labels), connection="strong")[1])
+
+    def without_crumbs(self, labels: Integers) -> Labels:
+        """Return connected communities, with each crumb in the one that it is most tied to.
+
+        A crumb is too small to be a community, or is tiny and has most of its ties outside.
+        """
+        labels = self.connected(labels)
+        while True:
+            member, sizes = membership(labels), np.bincount(labels)
+            links = (member.T @ self.matrix @ member).tocoo()
+            leaning_out = 2 * links.diagonal() < links.sum(axis=1)
+            crumbs = (sizes < LEAST_SIZE) | (leaning_out & _are_tiny(labels))
+            leaving = np.flatnonzero(crumbs[links.row] & (links.row != links.col))
+            if not leaving.size:
+                return labels
+            # Each crumb's strongest link comes first; one to a real community before any other.
+            rows, columns = links.row[leaving], links.col[leaving]
+            order = np.lexsort((-links.data[leaving], crumbs[columns], rows))
+            first = order[np.unique(rows[order], return_index=True)[1]]
+            joins = sp.coo_array((np.ones(len(first)), (rows[first], columns[first])), links.shape)
+            labels = canonical(connected_components(joins)[1][labels])
+
+    def border_locality(self, labels: Labels) -> float:
+        """Return how often a walker that has crossed a border steps back by another edge.
+
+        This is the excess over a walker anywhere else in the community that it entered. It is about
+        0 where any member may know any outsider. In a continuum, neighbours share a place, and the
+        walker is still at the border.
+        """
+        edges, member, sizes = self.matrix.sign(), membership(labels), np.bincount(labels)
+        crossing, degrees = (edges @ member).tocoo(), np.diff(edges.indptr)
+        outward = labels[crossing.row] != crossing.col
+        nodes, left, counts = crossing.row[outward], crossing.col[outward], crossing.data[outward]
+        if not len(nodes):
+            return 0.0
+        entered = labels[nodes]
+        pair = np.unique(entered.astype(np.int64) * len(sizes) + left, return_inverse=True)[1]
+        anywhere = np.bincount(pair, counts)[pair] / np.bincount(labels, degrees)[entered]
+        excess = (counts - 1) / np.maximum(degrees[nodes] - 1, 1) - anywhere
+        crossings = np.bincount(left, counts, len(sizes))
+        by_community = np.bincount(left, counts * excess, len(sizes)) / crossings.clip(1)
+        return float(np.average(by_community, weights=sizes))
+
+
+def dust(labels: Labels, components: Labels) -> Flags:
+    """Return which nodes are in a component that is too small to count beside these communities."""
+    sizes = np.bincount(components)[components]
+    flags: Flags = (sizes < LEAST_SIZE) | (sizes < min(TINY, typical_size(labels) / TINY))
+    return flags
+
+
+def _are_tiny(labels: Labels) -> Flags:
+    return np.bincount(labels) < typical_size(labels) / TINY
