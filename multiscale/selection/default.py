@@ -116,7 +116,7 @@ class Rule:
         for peak in reversed([each for each in peaks if each.objection in (None, "unsteady")]):
             if parent and self._is_blocks(parent):
                 fitted = self._fitted(list(self.evidence.ladder.around(peak.rung)), parent.labels)
-                if fitted is not None and ROBUST < adjusted_rand(fitted, peak.labels) < FIRM:
+                if fitted is not None and _is_mended(peak.labels, fitted):
                     peak.labels, peak.sharpened, peak.objection = fitted, True, None
             parent = parent if peak.objection else peak
         if parent is None or not self._is_blocks(parent):
@@ -193,6 +193,12 @@ class Rule:
 
 def _standing(peaks: list[Peak]) -> list[Peak]:
     return [peak for peak in peaks if not peak.objection]
+
+
+def _is_mended(labels: Labels, fitted: Labels) -> bool:
+    """Whether a fit is a version of these labels, and differs by more than a few nodes."""
+    likeness = adjusted_rand(labels, fitted)
+    return likeness > ROBUST and bool(likeness < FIRM or labels.max() != fitted.max())
 
 
 def _likeness_inside(a: Labels, b: Labels, parents: Labels) -> float:

@@ -123,7 +123,8 @@ def named_labels(
     if isinstance(name, str) and name in attributes:
         return _one(attributes[name])
     if isinstance(name, str) and not re.search(r"[./\\]|^-$", name) and not os.path.lexists(name):
-        raise unknown("file or node attribute", name, attributes)
+        error = unknown("file or node attribute", name, attributes)
+        raise MultiscaleError(f"{error} Give one of those, or the labels themselves.")
     return read_labels(name, sheet=sheet, encoding=encoding)
 
 
