@@ -10,7 +10,7 @@ import scipy.sparse as sp
 from numpy.typing import ArrayLike
 
 from multiscale.errors import MultiscaleError, unknown
-from multiscale.model.arrays import Floats, Labels, Sparse
+from multiscale.model.arrays import Floats, Labels
 from multiscale.model.partition import dense_codes
 from multiscale.optimize import leiden
 from multiscale.optimize.reference import Leidenalg
@@ -43,7 +43,7 @@ class Objective:
     def __init__(
         self, flow: Any, masses: ArrayLike, coefficients: Sequence[float] = (1.0,)
     ) -> None:
-        flow = sp.csr_array(flow)
+        flow = flow if isinstance(flow, sp.csr_array) else sp.csr_array(flow)
         rows = np.array(masses, np.float64, order="C").reshape(flow.shape[0], len(coefficients))
         diagonal = flow.diagonal()
         self._constant = float(diagonal.sum())
@@ -112,18 +112,13 @@ class Objective:
         inside, expected = self.terms(labels)
         return inside - np.asarray(resolutions, np.float64) * expected
 
-    def between(self, labels: ArrayLike) -> Sparse:
-        """Return the flow from each community to each other, for labels that count from 0."""
+    def between(self, labels: ArrayLike) -> tuple[Floats, Labels, Labels]:
+        """Return the flow between communities that count from 0, as a CSR matrix's three arrays."""
         codes = checked_labels(labels, self._graph)
-        count = int(codes.max()) + 1
-        starts, neighbours, flows, _ = leiden.aggregate(self._graph, codes, count)
+        starts, others, flows, _ = leiden.aggregate(self._graph, codes, int(codes.max()) + 1)
         filled = slice(starts[-1])
-        arrays = (
-            flows[filled] * np.float64(self._unit),
-            neighbours[filled].astype(np.int32),
-            starts.astype(np.int32),
-        )
-        return sp.csr_array(arrays, shape=(count, count))
+        flows = flows[filled] * np.float64(self._unit)
+        return flows, others[filled].astype(np.int32), starts.astype(np.int32)
 
     @cached_property
     def _reference(self) -> Leidenalg:

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from scipy.linalg import expm, null_space
 
 import multiscale as ms
+from graphs import all_connected
 from multiscale.optimize import Objective
-from multiscale_methods.detectors import stability_search
-from multiscale_methods.detectors.stability_walks import WALKS
+from multiscale_methods.detectors import stability_lumps, stability_search
 
 FORMS = ["normalized", "combinatorial", "linearized", "directed"]
 
@@ -82,7 +82,13 @@ def larger_network(kind, directed):
 
 
 larger_cases = pytest.mark.parametrize(
-    ("form", "kind"), [(form, kind) for form in WALKS for kind in ("groups", "plane", "components")]
+    ("form", "kind"),
+    [
+        (form, kind)
+        for form in FORMS
+        if form != "linearized"
+        for kind in ("groups", "plane", "components")
+    ],
 )
 
 
@@ -118,6 +124,22 @@ def test_communities_that_share_colours_are_scored_and_found_nearly_as_well(
     ours, theirs = (each.partition(time, rng) for each in (cramped, roomy))
     assert roomy.quality(ours, time) >= 0.99 * roomy.quality(theirs, time)
     assert cramped.quality(theirs, time) == pytest.approx(roomy.quality(theirs, time), rel=0.01)
+
+
+@pytest.mark.parametrize("form", ["normalized", "combinatorial"])
+@pytest.mark.parametrize("kind", ["groups", "plane", "components"])
+def test_lumps_stand_for_the_nodes_at_late_times(kind, form, monkeypatch):
+    network, rng = larger_network(kind, False), np.random.default_rng(0)
+    whole = ms.method("stability", form=form).prepare(network)
+    monkeypatch.setattr(stability_lumps, "MOST_NODES", 100)
+    monkeypatch.setattr(stability_lumps, "LUMP_SIZE", 4)
+    lumped = ms.method("stability", form=form).prepare(network)
+    assert isinstance(lumped, stability_lumps.Lumped)
+    for time in (2.0, 7.0, 15.0):
+        ours, theirs = (each.partition(time, rng) for each in (lumped, whole))
+        assert all_connected(network, ours)
+        assert whole.quality(ours, time) >= 0.9 * whole.quality(theirs, time)
+        assert lumped.quality(ours, time) == pytest.approx(whole.quality(ours, time), rel=0.1)
 
 
 def test_groups_joined_by_the_faintest_edges_merge_in_the_order_of_those():

@@ -40,13 +40,19 @@ class Stability:
         )
 
     def prepare(self, network: ms.Network) -> Prepared:
+        import numpy as np
+
         from multiscale.optimize import modularity
-        from multiscale_methods.detectors import stability_search, stability_walks
+        from multiscale_methods.detectors import stability_lumps, stability_search, stability_walks
 
         if self.form == "linearized":
             return stability_search.Linearized(modularity(network), self.optimizer)
-        walk = stability_walks.WALKS[self.form](network)
-        return stability_search.Continuous(walk, self.optimizer)
+        if self.form == "directed":
+            return stability_search.Continuous(stability_walks.Teleporting(network), self.optimizer)
+        flow = network.adjacency / network.adjacency.sum()
+        evenly = np.full(network.n_nodes, 1 / network.n_nodes)
+        shares = flow.sum(axis=1) if self.form == "normalized" else evenly
+        return stability_lumps.search(flow, shares, network.components, self.optimizer)
 
     def memory(self, network: ms.Network) -> tuple[int, int]:
         entries = network.adjacency.nnz * (2 if network.directed else 1)

@@ -10,13 +10,18 @@ from typing import TYPE_CHECKING
 
 import attrs
 import numpy as np
-import scipy.sparse as sp
 
 from multiscale.optimize import kernel
 
 if TYPE_CHECKING:
     from multiscale import Floats, Labels
     from multiscale_methods.detectors.stability_walks import Walk
+
+    # The values, columns and row starts of a CSR matrix.
+    Links = tuple[Floats, Labels, Labels]
+
+# The share of the null that a colouring expects as flow between communities that no edge links.
+SPREAD = 0.1
 
 
 @attrs.frozen(eq=False)
@@ -32,14 +37,14 @@ class Colouring:
     shares
         Each colour's (columns) part of the π of each component (rows).
     clash
-        The flow between communities of one colour.
+        The links between communities of one colour, over those between colours.
     variance
         The covariance inside the colours at time 0.
     overlap
         The null between communities of one colour.
     """
 
-    links: sp.csr_array
+    links: Links
     masses: Floats
     components: Labels
     colours: Labels
@@ -49,44 +54,42 @@ class Colouring:
     overlap: float
 
     @classmethod
-    def of(cls, labels: Labels, links: sp.csr_array, walk: Walk, most: int) -> Colouring:
+    def of(cls, labels: Labels, links: Links, walk: Walk, most: int) -> Colouring:
         """Colour the communities with no more than so many colours."""
         masses = np.bincount(labels, walk.stationary).astype(float)
         components = np.empty(len(masses), np.int32)
         components[labels] = walk.components
         order = np.argsort(-masses).astype(np.int32)
-        colours, loads, clash = _colour(
-            links.indptr, links.indices, links.data, masses, components, order, most
-        )
+        colours, loads, clash = _colour(links, masses, components, order, most)
         totals = loads.sum(axis=1)
         shares = loads / totals[:, None]
         variance = float((loads * (1 - shares)).sum())
         overlap = float(masses @ (shares[components, colours] - masses / totals[components]))
+        clash /= max(links[0].sum() - clash, 1e-300)
         return cls(links, masses, components, colours, shares, clash, variance, overlap)
 
     def mixing(self, retained: Floats) -> Floats:
         """Return how far the walk has mixed the colours, from 0 to 1, given what they retain."""
-        return np.clip(1 - retained / max(self.variance, 1e-300), 0, 1)
+        return np.minimum(abs(1 - retained / max(self.variance, 1e-300)), 1)
 
     def unmixed(self, retained: Floats) -> Floats:
         """Return the covariance inside the communities, given that inside the colours."""
         mixing = self.mixing(retained)
         # Flow between communities of one colour starts along their links, and ends as the null.
-        linked = self.clash / max(self.links.sum() - self.clash, 1e-300) * self.variance
+        linked = self.clash * self.variance
         return retained + self.overlap * (1 - mixing**2) - linked * mixing * (1 - mixing)
 
 
 @kernel
 def _colour(
-    starts: Labels,
-    neighbours: Labels,
-    flows: Floats,
+    links: Links,
     masses: Floats,
     components: Labels,
     order: Labels,
     most: int,
 ) -> tuple[Labels, Floats, float]:
-    """Give each community the colour that it has least flow to, and of those the lightest."""
+    """Give each community the colour that it has least flow to, now and once the walk spreads."""
+    flows, neighbours, starts = links
     counts = np.bincount(components)
     most = min(most, counts.max())
     colours, loads = np.full(len(masses), most, np.int32), np.zeros((len(counts), most))
@@ -96,8 +99,7 @@ def _colour(
             linked[colours[neighbours[edge]]] += flows[edge]
         load, best, least = loads[components[group]], 0, np.inf
         for colour in range(most):
-            # Mixing with a community's neighbours takes longer than with those it is linked to.
-            cost = linked[colour] + 0.1 * masses[group] * load[colour]
+            cost = linked[colour] + SPREAD * masses[group] * load[colour]
             if cost < least:
                 best, least = colour, cost
         colours[group] = best
@@ -110,41 +112,61 @@ def _colour(
 
 @kernel
 def attribute(
-    starts: Labels,
-    neighbours: Labels,
-    links: Floats,
-    components: Labels,
-    colours: Labels,
-    by_colour: Floats,
+    links: Links, masses: Floats, components: Labels, colours: Labels, by_colour: Floats
 ) -> tuple[Floats, Labels, Labels]:
-    """Share out what each community has with each colour, and return the CSR arrays of the result.
+    """Share out what each community has with each colour, and return it with the pairs' two ends.
 
     It goes to the community's neighbours of that colour by their links, or else to the only
-    community of that colour.
+    community of that colour. A pair is listed once, as its lighter end sees it.
     """
-    k, width = len(colours), colours.max() + 1
-    nobody, several = -1, -2
+    flows, neighbours, starts = links
+    k, width, nobody, several = len(colours), colours.max() + 1, -1, -2
     owners = np.full((components.max() + 1, width), nobody, np.int32)
     for group in range(k):
         owner = owners[components[group], colours[group]]
         owners[components[group], colours[group]] = group if owner == nobody else several
     room = np.int64(starts[k]) + k * width
-    values, others = np.empty(room, np.float32), np.empty(room, np.int32)
-    ends, linked, filled = np.zeros(k + 1, np.int32), np.zeros(width), 0
+    values, groups, others = np.empty(room), np.empty(room, np.int32), np.empty(room, np.int32)
+    linked, filled = np.zeros(width), 0
     for group in range(k):
         for edge in range(starts[group], starts[group + 1]):
-            linked[colours[neighbours[edge]]] += links[edge]
+            linked[colours[neighbours[edge]]] += flows[edge]
         for edge in range(starts[group], starts[group + 1]):
-            colour = colours[neighbours[edge]]
-            if colour != colours[group] and links[edge] > 0:
-                values[filled] = by_colour[group, colour] * links[edge] / linked[colour]
-                others[filled] = neighbours[edge]
+            other, colour = neighbours[edge], colours[neighbours[edge]]
+            if colour != colours[group] and _is_lighter(masses, group, other):
+                values[filled] = by_colour[group, colour] * flows[edge] / linked[colour]
+                groups[filled], others[filled] = group, other
                 filled += 1
         for colour in range(width):
             owner = owners[components[group], colour]
-            if linked[colour] == 0 and owner >= 0 and owner != group:
-                values[filled], others[filled] = by_colour[group, colour], owner
+            if linked[colour] == 0 and owner >= 0 and _is_lighter(masses, group, owner):
+                values[filled], groups[filled], others[filled] = (
+                    by_colour[group, colour],
+                    group,
+                    owner,
+                )
                 filled += 1
             linked[colour] = 0
-        ends[group + 1] = filled
-    return values[:filled], others[:filled], ends
+    return values[:filled], groups[:filled], others[:filled]
+
+
+@kernel
+def mirrored(values: Floats, rows: Labels, columns: Labels, size: int) -> Links:
+    """Return the symmetric matrix with these entries."""
+    starts = np.zeros(size + 2, np.int32)
+    for entry in range(len(values)):
+        starts[rows[entry] + 2] += 1
+        starts[columns[entry] + 2] += 1
+    for row in range(size):
+        starts[row + 2] += starts[row + 1]
+    both, others = np.empty(2 * len(values)), np.empty(2 * len(values), np.int32)
+    for entry in range(len(values)):
+        for row, column in ((rows[entry], columns[entry]), (columns[entry], rows[entry])):
+            both[starts[row + 1]], others[starts[row + 1]] = values[entry], column
+            starts[row + 1] += 1
+    return both, others, starts[:-1]
+
+
+@kernel
+def _is_lighter(masses: Floats, one: int, other: int) -> bool:
+    return bool((masses[one], one) < (masses[other], np.int64(other)))

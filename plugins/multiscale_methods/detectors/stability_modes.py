@@ -41,9 +41,16 @@ class Modes:
     handover: float
 
 
-def slow_modes(laplacian: Laplacian, precise: sp.csr_array) -> Modes:
-    """Return the slowest modes of a Laplacian that is given in single and in double precision."""
-    n, fastest = len(laplacian.rates), 2.01 * float(laplacian.rates.max())
+def no_modes(laplacian: Laplacian) -> Modes:
+    """Return what is known of the modes without a search, which never makes them enough."""
+    fastest = 2.01 * float(laplacian.rates.max())
+    return Modes(np.zeros(1), np.zeros((len(laplacian.rates), 1)), fastest, math.inf)
+
+
+def slow_modes(laplacian: Laplacian, links: sp.csr_array) -> Modes:
+    """Return the slowest modes of a Laplacian, given its links in double precision too."""
+    n, fastest = len(laplacian.rates), no_modes(laplacian).fastest
+    precise = sp.diags_array(laplacian.rates) - links
     if n <= MOST_MODES:
         # Lifted above every other rate, the ground states come last and are left out.
         together = np.equal.outer(laplacian.components, laplacian.components)

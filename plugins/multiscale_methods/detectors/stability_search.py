@@ -23,11 +23,11 @@ if TYPE_CHECKING:
     from multiscale_methods.detectors.stability_walks import Walk
 
 # Until the quickest walker has this chance to have stepped, F(t) is as good as linear in t.
-LINEAR = 0.05
+LINEAR = 0.1
 # Groups are modularity's, at a random multiple of the resolution that suits the time.
 FINER = 3.0, 12.0
-# The search ends when a round gains less than this share of the quality.
-SETTLED, MOST_ROUNDS = 1e-3, 6
+# Rounds end when one gains less than this share of the quality. Large networks get fewer.
+SETTLED, MOST_ROUNDS, FEWEST_ROUNDS = 3e-4, 10, 2
 # A walk follows as many colours as make so many products a step, within these bounds.
 PRODUCTS, FEWEST_COLOURS, MOST_COLOURS = 2**26, 32, 256
 
@@ -64,10 +64,13 @@ class Continuous(ms.Scored):
         self._alone = np.arange(len(walk.rates))
         affordable = PRODUCTS // walk.flow.nnz // LANES * LANES
         self._colours = min(max(affordable, FEWEST_COLOURS), MOST_COLOURS)
+        self._rounds = min(max(affordable // 64, FEWEST_ROUNDS), MOST_ROUNDS)
         self._component_masses = np.bincount(walk.components, walk.stationary)
 
     def partition(self, scale: float, rng: Generator) -> Labels:
-        return self.improve(self.improve(self._alone, scale, rng), scale, rng)
+        resolution = max(1 / scale, 1)
+        start = self._first_order.optimize(resolution, rng, self._alone, optimizer=self._optimizer)
+        return self.improve(start, scale, rng)
 
     def improve(self, labels: ArrayLike, scale: float, rng: Generator) -> Labels:
         walk, start = self._walk, ms.Partition(labels, range(len(self._alone))).labels
@@ -82,8 +85,8 @@ class Continuous(ms.Scored):
         groups = self._connected(groups * np.int64(len(start)) + start)
         homes = np.empty(groups.max() + 1, np.int32)
         homes[groups] = start
-        merged = self._survey(groups, scale).merged(rng, self._optimizer, homes)
-        return self._polished(self._connected(merged), scale, rng)
+        mergers = self._survey(groups, scale).mergers(rng, self._optimizer, homes)
+        return self._polished(self._connected(mergers[groups]), scale, rng)
 
     def qualities(self, labels: Labels, scales: Floats) -> Floats:
         walk, labels = self._walk, ms.Partition(labels).labels
@@ -104,17 +107,16 @@ class Continuous(ms.Scored):
 
     def _polished(self, labels: Labels, time: float, rng: Generator) -> Labels:
         best, best_quality = labels, -np.inf
-        for _ in range(MOST_ROUNDS):
+        for _ in range(self._rounds):
             survey = self._survey(labels, time)
             if survey.quality <= best_quality:
                 return best
             settled = survey.quality - best_quality < SETTLED * survey.quality
             best, best_quality = labels, survey.quality
-            labels = self._connected(survey.merged(rng, self._optimizer))
-            if labels.max() == best.max():
-                labels = self._connected(survey.moved(rng))
-                if settled or np.array_equal(labels, best):
-                    break
+            mergers = np.append(survey.mergers(rng, self._optimizer), -1)
+            labels = self._connected(mergers[survey.moved(rng)])
+            if settled or np.array_equal(labels, best):
+                break
         return labels
 
     def _survey(self, labels: Labels, time: float) -> Survey:

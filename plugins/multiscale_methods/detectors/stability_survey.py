@@ -9,7 +9,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from multiscale.optimize import Objective, kernel
-from multiscale_methods.detectors.stability_colours import Colouring, attribute
+from multiscale_methods.detectors.stability_colours import Colouring, attribute, mirrored
 from multiscale_methods.detectors.stability_walks import Walk, sum_rows
 
 if TYPE_CHECKING:
@@ -72,29 +72,24 @@ class Survey:
         quality = float(colouring.unmixed(retained) + surplus @ colouring.masses**2)
         return cls(labels, colouring, walk, time, flows, background, repulsions, quality)
 
-    def merged(self, rng: Generator, optimizer: Optimizer, start: Labels | None = None) -> Labels:
-        """Return the labels after merging whole communities, or None if no merger gains."""
-        links, masses = self.colouring.links, self.colouring.masses
-        flows, others, starts = attribute(
-            links.indptr,
-            links.indices,
-            links.data,
-            self.colouring.components,
-            self.colouring.colours,
-            sum_rows(self.flows, self.labels),
+    def mergers(self, rng: Generator, optimizer: Optimizer, start: Labels | None = None) -> Labels:
+        """Return a label for each community, which those that should merge have in common."""
+        colouring, masses = self.colouring, self.colouring.masses
+        by_colour = sum_rows(self.flows, self.labels)
+        flows, ones, others = attribute(
+            colouring.links, masses, colouring.components, colouring.colours, by_colour
         )
-        groups = np.repeat(np.arange(len(masses)), np.diff(starts))
-        nulls = self.repulsions[groups] * masses[groups] * masses[others]
+        nulls = self.repulsions[ones] * masses[ones] * masses[others]
         if start is None and not (flows > nulls).any():
-            return self.labels
+            return np.arange(len(masses), dtype=np.int32)
         # A null cannot attract, so where it would, it counts as flow.
-        between = sp.csr_array((flows - np.minimum(nulls, 0), others, starts), shape=links.shape)
-        objective = Objective(between + between.T, masses * np.sqrt(np.maximum(self.repulsions, 0)))
-        merged = objective.optimize(2.0, rng, start, optimizer=optimizer)
-        return merged[self.labels]
+        arrays = mirrored(flows - np.minimum(nulls, 0), ones, others, len(masses))
+        between = sp.csr_array(arrays, shape=(len(masses), len(masses)))
+        objective = Objective(between, masses * np.sqrt(np.maximum(self.repulsions, 0)))
+        return objective.optimize(1.0, rng, start, optimizer=optimizer)
 
     def moved(self, rng: Generator) -> Labels:
-        """Return the labels after moving single nodes. It spoils the survey."""
+        """Return the labels after moving single nodes, −1 for any that left. It spoils `flows`."""
         walk, colouring, labels = self.walk, self.colouring, self.labels.astype(np.int32)
         masses = walk.stationary
         totals = np.bincount(walk.components, masses)

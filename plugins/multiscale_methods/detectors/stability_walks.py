@@ -8,8 +8,8 @@ in the long run. The covariance C(t) is the symmetric part of F(t), less its lim
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
@@ -20,7 +20,7 @@ from scipy.special import gammaln
 import multiscale as ms
 from multiscale.optimize import kernel
 from multiscale_methods.detectors import stability_series as blocks
-from multiscale_methods.detectors.stability_modes import DEPTH, FADED, slow_modes
+from multiscale_methods.detectors.stability_modes import DEPTH, FADED, no_modes, slow_modes
 from multiscale_methods.detectors.stability_series import LANES
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ class Walk(Protocol):
     def retention(self, colours: Labels, times: Floats) -> Floats:
         """Return the covariance inside the colours at each time."""
 
-    def returns(self, time: float) -> Floats:
+    def returns(self, time: float, /) -> Floats:
         """Return a close lower bound on each node's covariance with itself."""
 
 
@@ -63,19 +63,23 @@ class Reversible:
     """A walk along undirected edges, with C(t) = √Π·exp(−t·L)·√Π off L's ground states.
 
     Until the handover a polynomial in L stands for the exponential, and later the slowest modes.
+    A walk that is only asked about `early` times does without those.
     """
 
-    def __init__(self, network: ms.Network, stationary: Floats) -> None:
-        self.flow = network.adjacency / network.adjacency.sum()
-        self.stationary, self.components = stationary / stationary.sum(), network.components
+    def __init__(
+        self, flow: sp.csr_array, stationary: Floats, components: Labels, *, early: bool = False
+    ) -> None:
+        self.flow, self.stationary, self.components = flow, stationary, components
         self.rates = self.flow.sum(axis=1) / self.stationary
         self._roots = np.sqrt(self.stationary)
         links = _symmetrised(self.flow, self.stationary)
         self._laplacian = _laplacian(links, self)
-        modes = slow_modes(self._laplacian, sp.diags_array(self.rates) - links)
+        modes = no_modes(self._laplacian) if early else slow_modes(self._laplacian, links)
         self._mode_rates, self._handover = modes.rates, modes.handover
         self._modes = np.multiply(modes.vectors, self._roots[:, None], order="C")
         self._span = float(modes.rates[0]), modes.fastest
+        # All tries at one time are made in a row, by each of a few threads.
+        self.returns = lru_cache(8)(self._returns)
         squares = links.power(2)
         self._echoes = squares.sum(axis=1)
         self._rates_nearby = squares @ self.rates / np.maximum(self._echoes, 1e-300)
@@ -111,7 +115,7 @@ class Reversible:
             kept[early] = _decays(times[early], self._sample_rates(len(powers))) @ powers
         return kept
 
-    def returns(self, time: float) -> Floats:
+    def _returns(self, time: float) -> Floats:
         # A walker that only hops between a node and one state for all its neighbours.
         middle, half = (self.rates + self._rates_nearby) / 2, (self._rates_nearby - self.rates) / 2
         split = np.sqrt(half**2 + self._echoes) + 1e-300
@@ -181,13 +185,6 @@ class Teleporting:
         terms = chances * self._left
         matters = (terms > NEGLIGIBLE * terms.max(axis=1, keepdims=True)).any(axis=0)
         return chances[:, : np.flatnonzero(matters).max(initial=1) + 1]
-
-
-WALKS: dict[str, Callable[[ms.Network], Walk]] = {
-    "normalized": lambda network: Reversible(network, network.adjacency.sum(axis=1)),
-    "combinatorial": lambda network: Reversible(network, np.ones(network.n_nodes)),
-    "directed": Teleporting,
-}
 
 
 def teleporting_steps(network: ms.Network) -> tuple[sp.csr_array, Floats, Floats]:
