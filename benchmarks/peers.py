@@ -32,10 +32,9 @@ def race(name, network, method, peers, *, n_scales=60, tries=1):
 def _quality(prepared, scales, own, other):
     """Compare the best partition at each scale, by the detector's own objective."""
     if not hasattr(prepared, "quality"):
-        same = sum(
-            ms.Partition(a) == ms.Partition(b) for (a,), (b,) in zip(own, other, strict=True)
-        )
-        return f"{same} of {len(scales)} the same"
+        ari = ms.method("ari")
+        mean = statistics.mean(ari(a, b) for (a,), (b,) in zip(own, other, strict=True))
+        return f"mean ARI {mean:.3f}"
     ours, theirs = (
         statistics.mean(
             max(prepared.quality(ms.Partition(labels).labels, scale) for labels in tries)
@@ -88,7 +87,9 @@ def stability():
 def isimb():
     """ISIMB against a plain transcription in NumPy and SciPy."""
     print_head(*COLUMNS)
-    race("LFR", generated(2000), ms.method("isimb"), {"NumPy": (contestants.plain_isimb,)})
+    peers = {"NumPy": (contestants.plain_isimb,)}
+    race("LFR", generated(2000), ms.method("isimb"), peers)
+    race("LFR", generated(4000), ms.method("isimb"), peers, n_scales=20)
 
 
 def map_equation():

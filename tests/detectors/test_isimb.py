@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import networkx as nx
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.sparse import block_diag
@@ -13,6 +13,7 @@ from scipy.spatial.distance import squareform
 from sklearn.metrics import adjusted_rand_score
 
 import multiscale as ms
+from multiscale_methods.detectors.isimb_closeness import is_dense, weighted_closeness
 from multiscale_methods.detectors.isimb_similarity import Direct, Expansion, similarity_of
 
 ALPHAS = [0.01, 0.3, 0.7, 0.9, 0.97, 0.995, 0.9999]
@@ -233,3 +234,13 @@ def test_two_workers_need_under_twenty_bytes_a_pair_and_no_more_than_estimated()
         tracemalloc.stop()
     shared, each = method.memory(network)
     assert peak < shared + 2 * each < 20 * network.n_nodes**2
+
+
+@given(st.integers(2, 60), st.floats(0.3, 1), st.floats(0, 4), st.integers(0, 999))
+def test_weighted_closeness_is_that_of_dijkstra(n, density, spread, seed):
+    rng = np.random.default_rng(seed)
+    weights = rng.lognormal(0, spread, (n, n)) * (rng.random((n, n)) < density) + np.eye(n, k=1)
+    network = ms.Network.from_matrix(np.triu(weights, 1) + np.triu(weights, 1).T)
+    assume(is_dense(network.adjacency))
+    found = weighted_closeness(network.adjacency, np.float64)
+    np.testing.assert_allclose(found, walk_and_closeness(network)[1])

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 # Where more than this share of pairs is linked, nearly all are within two hops of each other.
 DENSE = 0.25
+MIDDLES = 16
 
 
 def is_dense(adjacency: csr_array) -> bool:
@@ -61,13 +62,23 @@ def _shorten(lengths: Floats) -> None:
     for row in range(n):
         for column in range(n):
             longest[row] = max(longest[row], lengths[row, column])
-    for middle in range(n):
-        onward = lengths[middle]
+    # A few middles at a time, their own rows first, so that those stay in the cache.
+    for first in range(0, n, MIDDLES):
+        end = min(n, first + MIDDLES)
+        for middle in range(first, end):
+            for row in range(first, end):
+                _go_through(lengths[row], lengths[middle], middle, longest[row])
         for row in range(n):
-            known, step = lengths[row], lengths[row, middle]
-            if step + 1 < longest[row]:
-                for column in range(n):
-                    known[column] = min(known[column], step + onward[column])
+            for middle in range(first, end):
+                _go_through(lengths[row], lengths[middle], middle, longest[row])
+
+
+@kernel
+def _go_through(known: Floats, onward: Floats, middle: int, longest: float) -> None:
+    step = known[middle]
+    if step + 1 < longest:
+        for column in range(len(known)):
+            known[column] = min(known[column], step + onward[column])
 
 
 @kernel

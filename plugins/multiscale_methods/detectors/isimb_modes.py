@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 MOST_MODES, SPARE_MODES = 96, 32
 # Polynomials do well enough past this gap, and need too many terms short of the other.
-AMPLE_GAP, LEAST_GAP = 0.3, 1e-3
+AMPLE_GAP, LEAST_GAP = 0.3, 0.01
 MOST_ROUNDS = 8
 # How much one round of the search favours the slowest mode over the fast ones.
 GAIN = 1e8
