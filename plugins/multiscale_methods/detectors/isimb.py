@@ -49,4 +49,4 @@ class ISIMB:
         import numpy as np
 
         triples = float((np.bincount(network.components).astype(float) ** 3).sum())
-        return 0.5 * triples, 0.2 * triples
+        return triples, 0.2 * triples

@@ -71,7 +71,7 @@ def bytes_needed(nodes: Floats, entries: Floats) -> tuple[int, int]:
     is_sparse = (nodes > SMALL) & (entries < SPARSE * pairs)
     kept = np.where(is_sparse, 2 * TERMS, 2 * TERMS + 16) * pairs + 40 * entries + 1000 * nodes
     # One component is clustered at a time.
-    return int(kept.sum()), int(np.max(np.where(nodes > SMALL, 4.1, 24) * pairs))
+    return int(kept.sum()), int(np.max(np.where(nodes > SMALL, 4, 24) * pairs + 600 * nodes))
 
 
 def similarity_of(adjacency: csr_array) -> Direct | Expansion:
