@@ -2,6 +2,8 @@
 
 A method is a frozen attrs class with a `name`. Its fields are its options, each with a default.
 A detector or finder may have a `citation`: a class attribute, the reference that reports print.
+With ``methods_text(cite)`` a method describes itself in reports, and `known_as` lists other names
+for it in lower case, so that a user who types one is told this one.
 A class declares its optional parts in `offers`, a tuple of their names; a missing one is an error.
 """
 

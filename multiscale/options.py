@@ -50,10 +50,15 @@ class Option:
     help: str
 
     @property
+    def choices(self) -> list[str]:
+        """The values of an option that takes one of a few; otherwise empty."""
+        return [*map(str, get_args(self.type))] if get_origin(self.type) is Literal else []
+
+    @property
     def accepts(self) -> str:
         """What the option takes, in words."""
-        if get_origin(self.type) is Literal:
-            return " | ".join(map(str, get_args(self.type)))
+        if self.choices:
+            return " | ".join(self.choices)
         return self.type.__name__ if isinstance(self.type, type) else str(self.type)
 
 
@@ -123,9 +128,8 @@ def _convert(method_name: str, declared: Option, value: Any) -> Any:
     try:
         return msgspec.convert(value, declared.type, strict=False)
     except msgspec.ValidationError as error:
-        if get_origin(declared.type) is Literal:
-            choices = map(str, get_args(declared.type))
-            raise unknown(f"{method_name} {declared.name}", value, choices) from error
+        if declared.choices:
+            raise unknown(f"{method_name} {declared.name}", value, declared.choices) from error
         raise MultiscaleError(
             f"{method_name}: option {declared.name!r} takes {declared.accepts}, not {value!r}."
         ) from error

@@ -64,6 +64,9 @@ class Registry:
         entry = self.methods.get(name) if isinstance(name, str) else None
         if entry and entry.kind in kinds:
             return entry
+        for other in map(self.methods.__getitem__, self.names(*kinds)):
+            if str(name).lower() in getattr(other.cls, "known_as", ()):
+                raise MultiscaleError(f"For {name!r}, use {other.name!r}: {other.summary}")
         error = unknown(
             "method" if kinds == KINDS else " or ".join(kinds), name, self.names(*kinds)
         )

@@ -38,12 +38,11 @@ class DetectorCommand(TyperCommand):
                 _check_flag(word.partition("=")[0], names, self.kinds)
         taken = {flag for each in self.get_params(ctx) for flag in each.opts + each.secondary_opts}
         # Of a clash the command's flag wins; name:option=value still reaches the method's.
-        options = {
-            key: option
-            for name in names
-            for key, option in ms.plugins().methods[name].options.items()
-            if flag_of(key) not in taken
-        }
+        options: dict[str, dict[str, Option]] = {}
+        for name in names:
+            for key, option in ms.plugins().methods[name].options.items():
+                if flag_of(key) not in taken:
+                    options.setdefault(key, {})[name] = option
         self.params += _as_flags(options.values(), ctx.meta.setdefault(FLAGS, {}))
         return super().parse_args(ctx, args)
 
@@ -69,16 +68,15 @@ def chosen_methods(
 ) -> list[Any]:
     """Return the methods that texts such as ``rb,stability:form=linearized`` name.
 
-    Each of the `flags` goes to the methods that have such an option. ``all`` stands for every
-    method of the first kind.
+    Each of the `flags` goes to the methods that take it. ``all`` stands for every method of the
+    first kind.
     """
-    methods = []
-    for spec, own in _split(texts):
-        for name in _expanded([spec], kinds):
-            known = ms.plugins().methods[name].options
-            shared = {key: value for key, value in (flags or {}).items() if key in known}
-            options = {key: _value(value) for key, value in (shared | own).items()}
-            methods.append(ms.method(name, **options))
+    chosen = [(name, own) for spec, own in _split(texts) for name in _expanded([spec], kinds)]
+    names, methods = [name for name, _ in chosen], []
+    for name, own in chosen:
+        shared = {key: x for key, x in (flags or {}).items() if name in _takers(key, x, names)}
+        options = {key: _value(value) for key, value in (shared | own).items()}
+        methods.append(ms.method(name, **options))
     return methods
 
 
@@ -113,6 +111,14 @@ def _expanded(names: Iterable[str], kinds: "Iterable[Kind]") -> list[str]:
     return expanded
 
 
+def _takers(key: str, value: Any, names: list[str]) -> list[str]:
+    """Return the methods that have an option, less those that lack a choice which others offer."""
+    registered = ms.plugins().methods
+    options = {name: each for name in names if (each := registered[name].options.get(key))}
+    fitting = [name for name, each in options.items() if value in (each.choices or [value])]
+    return fitting or list(options)
+
+
 def _value(text: Any) -> Any:
     """Leave text for the option's own type to read, unless it is a [list]."""
     if isinstance(text, str) and text.startswith("["):
@@ -140,15 +146,24 @@ def _check_flag(flag: str, chosen: list[str], kinds: "Iterable[Kind]") -> None:
         )
 
 
-def _as_flags(options: "Iterable[Option]", values: dict[str, Any]) -> list[Any]:
-    """Return a typer option for each of a method's. Those that are given land in `values`."""
-    parameters = [_parameter(option, values) for option in options]
+def _as_flags(options: "Iterable[Mapping[str, Option]]", values: dict[str, Any]) -> list[Any]:
+    """Return a typer option for each of the methods'. Those that are given land in `values`."""
+    parameters = [_parameter(by_method, values) for by_method in options]
     holder = typer.Typer(add_completion=False)
     holder.command()(signed(lambda **_: None, parameters))
     return list(typer.main.get_command(holder).params)
 
 
-def _parameter(option: "Option", values: dict[str, Any]) -> inspect.Parameter:
+def _parameter(by_method: "Mapping[str, Option]", values: dict[str, Any]) -> inspect.Parameter:
+    option = next(iter(by_method.values()))
+    metavar, help = option.accepts.replace(" ", ""), f"{option.help}  [default: {option.default}]"
+    if any(each != option for each in by_method.values()):
+        metavar = "VALUE"
+        help = " ".join(
+            f"For {name} ({each.accepts}; default {each.default}): {each.help}"
+            for name, each in by_method.items()
+        )
+
     def keep(value: Any) -> None:
         if value is not None:
             values[option.name] = value
@@ -156,8 +171,8 @@ def _parameter(option: "Option", values: dict[str, Any]) -> inspect.Parameter:
     flag, is_switch = flag_of(option.name), option.type is bool
     declared = typer.Option(
         f"{flag}/--no-{flag[2:]}" if is_switch else flag,
-        metavar=None if is_switch else option.accepts.replace(" ", ""),
-        help=f"{option.help}  [default: {option.default}]".strip(),
+        metavar=None if is_switch else metavar,
+        help=help.strip(),
         callback=keep,
         expose_value=False,
     )

@@ -4,26 +4,46 @@ import atexit
 import gc
 import io
 import os
+import shlex
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Annotated, NoReturn
+from pathlib import Path
+from typing import Annotated, Any, NoReturn
 
 import attrs
 import typer
+from typer.core import TyperGroup
 
 import multiscale as ms
 from multiscale.cli import complexes, levels, listing
 from multiscale.cli.flags import Sweeping
 from multiscale.cli.groups import with_groups
 from multiscale.cli.methods import DetectorCommand, FinderCommand, flag_of
+from multiscale.cli.outputs import suffix
+from multiscale.cli.presenting import SAVED
 from multiscale.cli.printing import answering, stdout_diverted, warn
 
 INTERRUPTED = 130
 
+
+class Commands(TyperGroup):
+    """The commands. A file in the place of one gets the line that was probably meant."""
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        word = args[0]
+        if word not in self.commands and (Path(word).suffix or os.path.lexists(word)):
+            command = "report" if suffix(word) == SAVED else "detect"
+            ctx.fail(
+                f"A command comes before the file. Try: multiscale {command} {shlex.join(args)}"
+            )
+        return super().resolve_command(ctx, args)
+
+
 # Without rich, help is quick and no text of the user's is ever read as markup.
 app = typer.Typer(
     name="multiscale",
+    cls=Commands,
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,

@@ -7,7 +7,7 @@ from typing import Any
 import attrs
 
 from multiscale.errors import MultiscaleError
-from multiscale.io.files import PathLike, suffix_of
+from multiscale.io.files import PathLike, name_of, suffix_of
 from multiscale.io.groups import complexes as files
 from multiscale.io.groups.label_table import LabelTable
 from multiscale.io.groups.labels import as_sets, as_tables, is_label, options_of
@@ -58,7 +58,8 @@ def read_complexes(
     """
     if not isinstance(path, str | os.PathLike):
         raise MultiscaleError(f"`read_complexes` takes a path, not a {type(path).__name__}.")
-    return files.read(path, format, sheet, encoding, organism=organism, identifiers=identifiers)
+    found = files.read(path, format, sheet, encoding, organism=organism, identifiers=identifiers)
+    return attrs.evolve(found, file_name=name_of(path))
 
 
 def as_complexes(source: Any, network: Network | None = None) -> Complexes:

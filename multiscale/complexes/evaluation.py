@@ -10,7 +10,7 @@ from multiscale.complexes.reference import Coverage, Reference
 from multiscale.engine.answers import scores_from
 from multiscale.errors import MultiscaleError
 from multiscale.io.networks.graphs import as_network
-from multiscale.model.complex import Complex, Overlaps, nodes_of
+from multiscale.model.complex import Complex, Complexes, Overlaps, nodes_of
 from multiscale.model.tables import Table, Tabular
 from multiscale.registry import one_or_many, plugins, resolve
 from multiscale.version import DISTRIBUTION
@@ -50,6 +50,10 @@ class Evaluation(Tabular, Mapping[str, float]):
         How much of the reference was in the network, and so could be found.
     matches
         Each prediction's best match, by Jaccard index.
+    reference
+        The known complexes that were scored, each cut down to the network.
+    evaluators
+        Those that gave the scores.
     notes
         What the user should know, such as an evaluator that failed.
 
@@ -62,6 +66,8 @@ class Evaluation(Tabular, Mapping[str, float]):
     scores: Mapping[str, float]
     coverage: Coverage
     matches: tuple[Match, ...]
+    reference: Complexes
+    evaluators: tuple[Any, ...]
     notes: tuple[str, ...] = ()
 
     def __getitem__(self, key: str) -> float:
@@ -152,7 +158,7 @@ def run_evaluators(
     """Run the evaluators on complexes whose names agree with the reference's."""
     ours = tuple(each.members for each in predicted)
     theirs = tuple(each.members for each in reference.complexes)
-    scores, failures = _run(evaluators, ours, theirs)
+    scores, used, failures = _run(evaluators, ours, theirs)
     pairs = Overlaps.between(ours, theirs)
     jaccard = pairs.jaccard
     matches = [Match(each) for each in predicted]
@@ -163,20 +169,22 @@ def run_evaluators(
         scores=scores,
         coverage=reference.coverage,
         matches=tuple(matches),
-        notes=(*reference.notes, *failures),
+        reference=reference.complexes,
+        evaluators=tuple(used),
+        notes=(*reference.complexes.notes, *failures),
     )
 
 
 def _run(
     evaluators: Iterable[Any] | None, predicted: Groups, reference: Groups
-) -> tuple[dict[str, float], list[str]]:
-    """Return the scores, and a note on each third party's evaluator that ran unasked and failed."""
+) -> tuple[dict[str, float], list[Any], list[str]]:
+    """Return the scores, who gave them, and a note on each plugin that ran unasked and failed."""
     unasked = []
     if evaluators is None:
         evaluators = plugins().names("evaluator")
         unasked = [name for name in evaluators if plugins().methods[name].source != DISTRIBUTION]
     scores: dict[str, float] = {}
-    failures = []
+    used, failures = [], []
     for spec in one_or_many(evaluators):
         try:
             evaluator = resolve(spec, "evaluator")
@@ -186,7 +194,8 @@ def _run(
                 raise
             failures.append(f"The evaluator {spec} failed: {type(error).__name__}: {error}")
             continue
+        used.append(evaluator)
         for key, value in values.items():
             taken = key in scores or key in REPORT_KEYS
             scores[f"{evaluator.name}.{key}" if taken else key] = value
-    return scores, failures
+    return scores, used, failures

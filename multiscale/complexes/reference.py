@@ -48,10 +48,9 @@ def renamed(complexes: Sequence[Complex], nodes: Collection[Hashable]) -> list[C
 class Reference:
     """The distinct complexes to score against."""
 
-    complexes: tuple[Complex, ...]
+    complexes: Complexes
     coverage: Coverage
     nodes: frozenset[Hashable]
-    notes: tuple[str, ...]
 
     @classmethod
     def within(cls, known: Complexes, nodes: Collection[Hashable]) -> "Reference":
@@ -77,7 +76,7 @@ class Reference:
                 f"No reference complex has {LEAST_SIZE} to {MOST_SIZE} members, and at least half "
                 f"of its members, in the network. {coverage}. Use a reference for this network."
             )
-        return cls(kept, coverage, nodes, known.notes)
+        return cls(attrs.evolve(known, complexes=kept), coverage, nodes)
 
     @classmethod
     def beside(cls, known: Complexes, predicted: frozenset[Hashable]) -> "Reference":
@@ -89,7 +88,7 @@ class Reference:
         coverage = Coverage(
             n_complexes=len(known), n_kept=len(kept), n_proteins=len(proteins), n_in_network=None
         )
-        return cls(kept, coverage, predicted, known.notes)
+        return cls(attrs.evolve(known, complexes=kept), coverage, predicted)
 
     def in_own_names(self, predicted: Sequence[Complex]) -> list[Complex]:
         """Return predictions in the network's names, or refuse those from another network."""

@@ -53,6 +53,11 @@ def parsing(kind: str) -> Iterator[None]:
         raise MultiscaleError(f"It is not valid {kind}: {str(error).rstrip('.')}.") from error
 
 
+def name_of(path: PathLike) -> str | None:
+    """Return a file's name as text, without the folder; None for standard input."""
+    return None if path == STDIN else os.fsencode(Path(path).name).decode(errors="replace")
+
+
 def suffix_of(path: PathLike) -> str:
     """Return the suffix that tells the format: ``.gml`` for ``Karate.GML.gz``."""
     name = os.fspath(path).lower()

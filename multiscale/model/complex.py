@@ -117,6 +117,8 @@ class Complexes(Tabular, Sequence[Complex]):
         How many rewired networks the q-values rest on; 0 without q-values.
     notes
         What the user should know about them.
+    file_name
+        The name of the file that they were read from, without the folder; otherwise None.
 
     Examples
     --------
@@ -134,6 +136,7 @@ class Complexes(Tabular, Sequence[Complex]):
     fdr: float | None = None
     rewirings: int = 0
     notes: tuple[str, ...] = ()
+    file_name: str | None = attrs.field(default=None, eq=False)
 
     @overload
     def __getitem__(self, index: int) -> Complex: ...

@@ -47,6 +47,8 @@ class Network:
         Each node's mode, 0 or 1, in a two-mode network; otherwise None.
     mode_names
         What the two modes are called, such as the titles of an edge list's columns; otherwise None.
+    file_name
+        The name of the file that it was read from, without the folder; otherwise None.
 
     Examples
     --------
@@ -61,6 +63,7 @@ class Network:
     notes: tuple[str, ...] = ()
     modes: Labels | None = None
     mode_names: tuple[str, str] | None = None
+    file_name: str | None = None
 
     @classmethod
     def from_edges(

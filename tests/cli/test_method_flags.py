@@ -70,6 +70,13 @@ def test_a_flag_that_is_a_switch_for_one_method_and_a_number_for_another_is_refu
     ("line", "status", "message"),
     [
         ("detect ring.txt -m stabilty", 1, "Did you mean 'stability'"),
+        ("detect ring.txt -m leiden", 1, "use 'rb'"),
+        ("compare ring.txt -m Louvain,map", 1, "use 'rb'"),
+        ("detect ring.txt -m infomap", 1, "use 'map'"),
+        ("ring.txt --seed 1", 2, "Try: multiscale detect ring.txt --seed 1"),
+        ("kept.msr", 2, "Try: multiscale report kept.msr"),
+        ("detcet ring.txt", 2, "Did you mean 'detect'"),
+        ("compare ring.txt --form neither", 1, "Unknown stability form"),
         ("detect ring.txt -m mcode", 1, "'mcode' is a finder"),
         ("detect ring.txt -m rb -m map", 1, "multiscale compare"),
         ("detect ring.txt -m stability --from linearized", 2, "--form"),
@@ -83,6 +90,14 @@ def test_a_flag_that_is_a_switch_for_one_method_and_a_number_for_another_is_refu
 )
 def test_mistakes_get_the_nearest_match(run, line, status, message):
     assert message in run(line, status).err
+
+
+def test_a_shared_flag_lists_each_methods_choices_and_goes_to_those_that_offer_it(run, answer):
+    help = " ".join(run("compare --help").out.split())
+    assert "For stability (normalized | combinatorial | linearized | directed;" in help
+    assert "For map (linearized | exact;" in help
+    compared = answer("compare ring.txt -m stability,map --form combinatorial --n-scales 3")
+    assert list(compared["results"]) == ["stability(form=combinatorial)", "map"]
 
 
 def test_help_and_listing_show_options_as_typed(run):

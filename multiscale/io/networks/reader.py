@@ -98,11 +98,13 @@ def read_network(
         raise unknown("format", format, FORMATS)
     with files.naming(path):
         if min_weight is None:
-            return _read(path, format, Choices(**options), sheet, encoding)
-        # A threshold needs the weights even if they are ignored afterwards.
-        choices = Choices(**options | {"weight": weight or AUTO})
-        network = _at_least(_read(path, format, choices, sheet, encoding), min_weight)
-    return network.unweighted() if weight is None else network
+            network = _read(path, format, Choices(**options), sheet, encoding)
+        else:
+            # A threshold needs the weights even if they are ignored afterwards.
+            choices = Choices(**options | {"weight": weight or AUTO})
+            network = _at_least(_read(path, format, choices, sheet, encoding), min_weight)
+            network = network.unweighted() if weight is None else network
+    return attrs.evolve(network, file_name=files.name_of(path))
 
 
 def _read(path: Any, format: str | None, choices: Choices, sheet: Any, encoding: Any) -> Network:

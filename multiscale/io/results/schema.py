@@ -37,6 +37,7 @@ NETWORK = (
     Field("notes"),
     Field("modes", since=2),
     Field("mode_names", since=2),
+    Field("file_name", since=2),
 )
 SWEEP = (
     Field("scales"),

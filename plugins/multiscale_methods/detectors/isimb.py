@@ -10,6 +10,8 @@ import attrs
 import multiscale as ms
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from multiscale import Prepared
 
 
@@ -31,6 +33,12 @@ class ISIMB:
     )
     abilities: ClassVar[ms.Abilities] = ms.Abilities(weighted=True, releases_gil=True)
     offers: ClassVar = ("memory", "operations")
+
+    def methods_text(self, cite: Callable[[str], str]) -> str:
+        return (
+            "hierarchical clustering of a shortest-path similarity that is diffused with a "
+            f"strength alpha{cite(self.citation)}"
+        )
 
     def prepare(self, network: ms.Network) -> Prepared:
         from multiscale_methods.detectors.isimb_clustering import Components

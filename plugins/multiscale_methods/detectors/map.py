@@ -7,8 +7,11 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 import attrs
 
 import multiscale as ms
+from multiscale_methods.detectors.potts import LEIDEN
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from multiscale import Prepared
 
 # The bytes that preparing a dense walk takes for each pair of nodes.
@@ -20,6 +23,7 @@ class Map:
     """The map equation at Markov time t (Kheirkhahzadeh et al. 2016; Schaub 2012)."""
 
     name: ClassVar[str] = "map"
+    known_as: ClassVar = ("infomap",)
     citation: ClassVar[str] = (
         "Kheirkhahzadeh M, Lancichinetti A, Rosvall M (2016). Efficient community detection of "
         "network flows for varying Markov times and bipartite networks. Physical Review E 93, "
@@ -40,6 +44,11 @@ class Map:
     def abilities(self) -> ms.Abilities:
         native = self.optimizer == "native"
         return ms.Abilities(weighted=True, directed=True, random=True, releases_gil=native)
+
+    def methods_text(self, cite: Callable[[str], str]) -> str:
+        equation = f"the map equation at a Markov time t{cite(self.citation)}"
+        search = f"the Leiden algorithm{cite(LEIDEN)}" if self.optimizer == "native" else "Infomap"
+        return f"{equation} in its {self.form} form, minimised with {search}"
 
     def prepare(self, network: ms.Network) -> Prepared:
         from multiscale_methods.detectors import map_equation

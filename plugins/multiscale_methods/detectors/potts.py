@@ -9,6 +9,8 @@ import attrs
 import multiscale as ms
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from numpy.random import Generator
     from numpy.typing import ArrayLike
 
@@ -17,6 +19,10 @@ if TYPE_CHECKING:
 
 Optimizer = Literal["native", "leidenalg"]
 OPTIMIZER_HELP = "The Leiden implementation; leidenalg is the slower reference."
+LEIDEN = (
+    "Traag VA, Waltman L, van Eck NJ (2019). From Louvain to Leiden: guaranteeing well-connected "
+    "communities. Scientific Reports 9, 5233."
+)
 
 
 @attrs.frozen
@@ -57,13 +63,20 @@ class Potts:
 
 @attrs.frozen
 class RB(Potts):
-    """Modularity with a resolution (Reichardt and Bornholdt 2006)."""
+    """Modularity with a resolution (Reichardt and Bornholdt 2006), optimised by Leiden."""
 
     name: ClassVar[str] = "rb"
+    known_as: ClassVar = ("leiden", "louvain", "modularity")
     citation: ClassVar[str] = (
         "Reichardt J, Bornholdt S (2006). Statistical mechanics of community detection. Physical "
         "Review E 74, 016110."
     )
+
+    def methods_text(self, cite: Callable[[str], str]) -> str:
+        return (
+            f"Reichardt and Bornholdt's modularity with a resolution gamma{cite(self.citation)}, "
+            f"optimised with the Leiden algorithm{cite(LEIDEN)}"
+        )
 
     def prepare(self, network: ms.Network) -> Resolutions:
         from multiscale.optimize import modularity
@@ -80,6 +93,12 @@ class CPM(Potts):
         "Traag VA, Van Dooren P, Nesterov Y (2011). Narrow scope for resolution-limit-free "
         "community detection. Physical Review E 84, 016114."
     )
+
+    def methods_text(self, cite: Callable[[str], str]) -> str:
+        return (
+            f"the constant Potts model with a resolution gamma{cite(self.citation)}, optimised "
+            f"with the Leiden algorithm{cite(LEIDEN)}"
+        )
 
     def prepare(self, network: ms.Network) -> Resolutions:
         from multiscale.optimize import constant_potts

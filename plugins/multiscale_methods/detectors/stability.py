@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 import attrs
 
 import multiscale as ms
-from multiscale_methods.detectors.potts import OPTIMIZER_HELP, Optimizer
+from multiscale_methods.detectors.potts import LEIDEN, OPTIMIZER_HELP, Optimizer
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from multiscale import Prepared
 
 Form = Literal["normalized", "combinatorial", "linearized", "directed"]
@@ -20,6 +22,7 @@ class Stability:
     """Communities that hold a random walker for a time t (Delvenne, Yaliraki and Barahona 2010)."""
 
     name: ClassVar[str] = "stability"
+    known_as: ClassVar = ("markov", "pygenstability")
     citation: ClassVar[str] = (
         "Delvenne JC, Yaliraki SN, Barahona M (2010). Stability of graph communities across time "
         "scales. PNAS 107, 12755–12760."
@@ -37,6 +40,18 @@ class Stability:
             directed=self.form == "directed",
             random=True,
             releases_gil=self.optimizer == "native",
+        )
+
+    def methods_text(self, cite: Callable[[str], str]) -> str:
+        walk = {
+            "normalized": "the continuous-time random walk of the normalized Laplacian",
+            "combinatorial": "the continuous-time random walk of the combinatorial Laplacian",
+            "linearized": "the random walk linearized in time",
+            "directed": "a directed random walk with teleportation",
+        }[self.form]
+        return (
+            f"Markov Stability at a time t{cite(self.citation)} for {walk}, optimised with the "
+            f"Leiden algorithm{cite(LEIDEN)}"
         )
 
     def prepare(self, network: ms.Network) -> Prepared:

@@ -8,12 +8,15 @@ import attrs
 from attrs.validators import ge, gt, le
 
 import multiscale as ms
+from multiscale_methods.detectors.potts import CPM, LEIDEN
 from multiscale_methods.finders.options import (
     FINITE,
     min_size_option,
 )
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from numpy.random import Generator
 
 
@@ -40,6 +43,17 @@ class Persistent:
     steps: int = ms.option(
         default=80, help="The number of resolutions in the sweep.", validator=[ge(2), le(1000)]
     )
+
+    def methods_text(self, cite: Callable[[str], str]) -> str:
+        return (
+            "communities that last across resolutions. Edges were weighted by their rank and by "
+            f"the neighbours that their ends share. The constant Potts model{cite(CPM.citation)} "
+            f"was optimised with the Leiden algorithm{cite(LEIDEN)} at {self.steps} resolutions, "
+            f"each under fresh noise on the weights. Communities of {self.min_size} members or "
+            f"more counted as one at a Jaccard index of {self.max_jaccard:g} or more. Each was "
+            "scored by the share of resolutions that held it, its density and its separation, and "
+            f"was kept from a score of {self.min_score:g}, unless a faint part of a better one"
+        )
 
     def __call__(self, network: ms.Network, rng: Generator) -> list[ms.Complex]:
         from multiscale_methods.finders import persistent_search
