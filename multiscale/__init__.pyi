@@ -36,6 +36,8 @@ from .levels.scoring import score as score
 from .levels.scoring import score_levels as score_levels
 from .model.arrays import Floats as Floats
 from .model.arrays import Labels as Labels
+from .model.community import Communities as Communities
+from .model.community import Community as Community
 from .model.complex import Complex as Complex
 from .model.complex import Complexes as Complexes
 from .model.complex import Overlaps as Overlaps

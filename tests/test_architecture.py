@@ -18,7 +18,7 @@ LAYERS = [
     {"report"},
     {"plot"},
     {"complexes"},
-    {"levels"},
+    {"levels", "communities"},
     {"io"},
     {"engine", "selection"},
     {"optimize"},
@@ -34,10 +34,14 @@ SIDEWAYS = {("selection", "engine")}
 # The only exceptions: these methods of a value import, when called, the layer that does their work.
 UPWARD_METHODS = {
     "annotate",
+    "communities",
+    "community_frame",
+    "community_table",
     "export",
     "from_labels",
     "nearest",
     "plot",
+    "roles",
     "save",
     "to_dict",
     "write_report",

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Hashable, Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,7 @@ import attrs
 import numpy as np
 
 from multiscale.model.arrays import Flags, Floats
+from multiscale.model.community import MOST_ROWS, Communities
 from multiscale.model.contingency import Contingency
 from multiscale.model.network import Network, counted
 from multiscale.model.partition import Partition
@@ -109,6 +111,48 @@ class Level(Candidate):
     confidence: Floats = attrs.field(eq=SAME_ARRAY, repr=False)
     sharpened: bool = False
 
+    def community_frame(self) -> "pd.DataFrame":
+        """Return a row for each community, indexed by its label, without the `dust`.
+
+        ``size`` counts its members, and ``support`` is their mean `confidence`. ``conductance`` is
+        the weight that leaves it, over the total weight at its members or, if that is less, at all
+        other nodes. ``central`` lists the five members with the most weight inside it. The last
+        two need the network. They ignore directions and negative edges.
+
+        Examples
+        --------
+        >>> import multiscale as ms
+        >>> ms.detect(ms.datasets.h_network().network).best.community_frame().columns.tolist()
+        ['size', 'support', 'conductance', 'central']
+        """
+        from multiscale.communities.profiles import community_frame
+
+        return community_frame(self)
+
+    def community_table(self, *, limit: int | None = MOST_ROWS) -> Table:
+        """Return the first `limit` rows of `community_frame` as a table to print."""
+        from multiscale.communities.profiles import community_table
+
+        return community_table(self, limit)
+
+    def roles(self) -> "pd.DataFrame":
+        """Return a row for each node, indexed by name, with its place among the communities.
+
+        Beside ``community`` and ``confidence`` stand the two measures of Guimerà and Amaral.
+        ``participation`` is 1 − Σ s², over the shares s of the node's weight that go to each
+        community: 0 if all goes to one. ``z_score`` is its weight inside its own community, in
+        standard deviations above the mean there. Both ignore directions and negative edges.
+
+        Examples
+        --------
+        >>> import multiscale as ms
+        >>> ms.detect(ms.datasets.h_network().network).best.roles().columns.tolist()
+        ['community', 'confidence', 'participation', 'z_score']
+        """
+        from multiscale.communities.profiles import node_roles
+
+        return node_roles(self)
+
 
 @attrs.frozen
 class Link:
@@ -197,6 +241,13 @@ class Result(Tabular):
     def best(self) -> Level | None:
         """The level to use: the one that best combines lasting long with holding its edges."""
         return None if self.best_number is None else self.levels[self.best_number - 1]
+
+    @cached_property
+    def communities(self) -> Communities:
+        """The tree of the communities that last, from any scale. It is made on first use."""
+        from multiscale.communities.lasting import lasting_communities
+
+        return lasting_communities(self)
 
     @property
     def network(self) -> Network | None:

@@ -10,3 +10,4 @@ from .figures import side_by_side as side_by_side
 from .flows import alluvial as alluvial
 from .saving import check_picture_path as check_picture_path
 from .saving import save_picture as save_picture
+from .trees import tree as tree

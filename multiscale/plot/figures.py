@@ -18,11 +18,13 @@ from multiscale.plot.curves import nvi_matrix, sweep, title_of
 from multiscale.plot.drawings import network
 from multiscale.plot.flows import alluvial
 from multiscale.plot.subjects import Known, as_result, sweep_and_levels
+from multiscale.plot.trees import tree
 
 WITHOUT_TRUTH: dict[str, Callable[..., Axes]] = {
     "nvi": nvi_matrix,
     "alluvial": alluvial,
     "network": network,
+    "tree": tree,
 }
 
 
@@ -78,7 +80,7 @@ def side_by_side(
     methods
         What `multiscale.compare` returned, or results by label.
     kind
-        The picture: "sweep", "nvi", "alluvial" or "network".
+        The picture: "sweep", "nvi", "alluvial", "network" or "tree".
     truth
         As in `sweep`. By default the comparison's own.
     ax

@@ -23,23 +23,24 @@ def borders(positions: Floats) -> Floats:
     return np.asarray((padded[:-1] + padded[1:]) / 2)
 
 
-def label_scales(axis: Axis, sweep: Sweep) -> None:
-    """Mark an axis of positions with scales in the method's own unit."""
-    scales = _round_scales(sweep) if len(sweep) >= DENSE else sweep.scales.tolist()
+def label_scales(axis: Axis, sweep: Sweep, part: slice = slice(None)) -> None:
+    """Mark an axis of positions, or a part of it, with scales in the method's own unit."""
+    positions, own = sweep.positions[part], sweep.scales[part]
+    scales = _round_scales(positions, own) if len(own) >= DENSE else own.tolist()
     order = np.argsort(sweep.scales)
     places = np.interp(scales, sweep.scales[order], sweep.positions[order])
     shown = [0]
     for index in range(1, len(scales)):
-        if places[index] - places[shown[-1]] >= LEAST_GAP * np.ptp(sweep.positions):
+        if places[index] - places[shown[-1]] >= LEAST_GAP * np.ptp(positions):
             shown.append(index)
     axis.set_ticks(places[shown], _distinct_labels([scales[index] for index in shown]))
     axis.set_label_text(f"{short(sweep.parameter, 30)}  (fine → coarse)", **LITERAL)
 
 
-def _round_scales(sweep: Sweep) -> list[float]:
-    centres, step = np.linspace(sweep.positions[0], sweep.positions[-1], MOST_TICKS, retstep=True)
+def _round_scales(positions: Floats, scales: Floats) -> list[float]:
+    centres, step = np.linspace(positions[0], positions[-1], MOST_TICKS, retstep=True)
     windows = centres[:, None] + np.array([-0.22, 0.22]) * step
-    return [_roundest(*sorted(ends)) for ends in np.interp(windows, sweep.positions, sweep.scales)]
+    return [_roundest(*sorted(ends)) for ends in np.interp(windows, positions, scales)]
 
 
 def _roundest(low: float, high: float) -> float:

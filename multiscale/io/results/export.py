@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -23,7 +23,7 @@ from multiscale.io.output import (
     write_text,
 )
 from multiscale.io.text import split_rows
-from multiscale.model.complex import Complex, Complexes
+from multiscale.model.complex import Complexes
 from multiscale.model.network import Network
 from multiscale.model.result import Candidate, Level, Result
 from multiscale.model.values import plain
@@ -43,7 +43,7 @@ def export_result(result: Result, path: PathLike) -> None:
     elif suffix == ".json":
         write_text(json.dumps(result_to_json(result), ensure_ascii=False) + "\n", path)
     elif suffix == ".gmt":
-        where, names = f"{result.sweep.method} at {result.sweep.parameter}", _texts(network)
+        where, names = f"{result.sweep.method} at {result.sweep.parameter}", node_texts(network)
         rows = [
             [f"level_{number}_community_{label}", f"{where} {level.scale:.4g}", *members]
             for number, level in enumerate(result.levels, 1)
@@ -58,7 +58,7 @@ def export_complexes(found: Complexes, path: PathLike) -> None:
     """Write complexes in the format that the path's suffix names."""
     suffix = output_suffix(path, COMPLEX_SUFFIXES)
     if suffix in TABLE_SUFFIXES:
-        write_table(found.to_frame().assign(members=[*map(_as_cell, found)]), path)
+        write_table(found.to_frame().assign(members=[*map(as_cell, found)]), path)
     elif suffix == ".json":
         write_text(json.dumps(complexes_to_json(found), ensure_ascii=False) + "\n", path)
     elif suffix == ".gmt":
@@ -118,7 +118,7 @@ def _modes(network: Network) -> dict[str, list[str]]:
     return {"mode": [network.mode_names[mode] for mode in network.modes.tolist()]}
 
 
-def _texts(network: Network) -> list[str]:
+def node_texts(network: Network) -> list[str]:
     """Return each node as text; as "user:1" and "item:1" where two modes share names."""
     pairs = zip(network.nodes, network.names, strict=True)
     texts = [f"{node[0]}:{name}" if node is not name else str(node) for node, name in pairs]  # type: ignore[index]
@@ -127,7 +127,7 @@ def _texts(network: Network) -> list[str]:
     return texts
 
 
-def _as_cell(group: Complex) -> str:
+def as_cell(group: Iterable[Hashable]) -> str:
     """Join the members with semicolons. A name that would be split there gets quotes, as in CSV."""
     names = [*map(str, group)]
     is_lone = len(names) == 1 and (re.search(r"[,|\s]", names[0]) or names[0].lower() in MISSING)
@@ -151,7 +151,7 @@ def _graphml(network: Network, levels: Sequence[Level]) -> str:
     for at, level in enumerate(levels, 1):
         columns |= {f"level_{at}": level.partition.labels, f"confidence_{at}": level.confidence}
     keys = ['<key id="weight" for="edge" attr.name="weight" attr.type="double"/>']
-    ids = [quoteattr(text) for text in _texts(network)]
+    ids = [quoteattr(text) for text in node_texts(network)]
     nodes = [f"<node id={name}>" for name in ids]
     for key, (title, values) in enumerate(plain(columns).items()):
         types = " ".join(sorted({type(value).__name__ for value in values} - {"NoneType"}))

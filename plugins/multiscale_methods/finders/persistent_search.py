@@ -7,10 +7,17 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import scipy.sparse as sp
 
 import multiscale as ms
-from multiscale.optimize import Objective, densities, inside_weights, membership
-from multiscale_methods.finders.following import Version, best_versions, count_versions
+from multiscale.optimize import (
+    Objective,
+    Versions,
+    densities,
+    inside_weights,
+    membership,
+    representatives,
+)
 from multiscale_methods.finders.graphs import Array, Rows, named
 from multiscale_methods.finders.triangles import weight_to_common_neighbours
 
@@ -23,6 +30,10 @@ STRONG, FINEST, COARSEST = 0.9, 1.5, 0.02
 NOISE = 0.1
 # A subcomplex must be this many times denser inside than towards the rest of its complex.
 CONTRAST = 1.1
+# In choosing among versions, finding a similar one counts this much of finding the version itself.
+LIKENESS_CREDIT = 0.1
+
+Version = list[int]
 
 
 def find(
@@ -38,16 +49,25 @@ def find(
     confidence = _confidences(network.adjacency)
     affinity = _affinities(confidence)
     resolutions = np.geomspace(FINEST, COARSEST, steps) * np.quantile(affinity.data, STRONG)
-    counts = count_versions(_partitions(affinity, resolutions, rng), max(2, min_size))
-    versions = list(counts)
-    if not versions:
+    versions = Versions.of(_partitions(affinity, resolutions, rng), max(2, min_size))
+    if not len(versions.counts):
         return []
-    shares = np.array(list(counts.values())) / steps
-    merits = _merits(confidence, affinity, versions)
-    chosen = best_versions(versions, shares, merits, max_jaccard)
-    scored = [(versions[at], share * merits[at]) for at, share in chosen.items()]
+    members, shares = versions.members, versions.counts / steps
+    merits, alike = _merits(confidence, affinity, members), _alike(members, max_jaccard)
+    # The best version stands for those like it, and takes over their share of the sweep.
+    chosen = representatives(alike, (shares + LIKENESS_CREDIT * (alike @ shares)) * merits)
+    scores = np.bincount(chosen, shares, len(shares)) * merits
+    groups = np.split(members.indices, members.indptr[1:-1])
+    scored = [(groups[at].tolist(), scores[at]) for at in np.unique(chosen)]
     strong = _without_splinters(affinity, [pair for pair in scored if pair[1] >= min_score])
     return [named(network, version, score=score) for version, score in strong]
+
+
+def _alike(members: Any, max_jaccard: float) -> Any:
+    """Return a matrix with a 1 for every two versions that count as one."""
+    pairs, sizes = (members @ members.T).tocoo(), np.diff(members.indptr)
+    close = pairs.data / (sizes[pairs.row] + sizes[pairs.col] - pairs.data) >= max_jaccard
+    return sp.csr_array((np.ones(close.sum()), (pairs.row[close], pairs.col[close])))
 
 
 def _confidences(adjacency: Any) -> Any:
@@ -82,9 +102,8 @@ def _partitions(graph: Any, resolutions: Array, rng: np.random.Generator) -> Ite
         yield Objective(shaken, masses).optimize(resolution, rng)
 
 
-def _merits(confidence: Any, affinity: Any, versions: list[Version]) -> Array:
+def _merits(confidence: Any, affinity: Any, members: Any) -> Array:
     """Return each community's squared density, times the share of affinity that stays inside."""
-    members = membership(versions, affinity.shape[0])
     inside = inside_weights(affinity, members).sum(axis=1)
     return densities(confidence, members) ** 2 * inside / (members @ affinity.sum(axis=1))
 

@@ -1,0 +1,38 @@
+"""The tree of communities, in the formats that other tools open."""
+
+import json
+from typing import Any
+
+from multiscale.io.files import PathLike
+from multiscale.io.output import TABLE_SUFFIXES, as_lines, output_suffix, write_table, write_text
+from multiscale.io.results.export import as_cell, node_texts
+from multiscale.model.community import Communities, Community
+from multiscale.model.values import plain
+
+SUFFIXES = (*TABLE_SUFFIXES, ".gmt", ".json")
+
+
+def export_tree(tree: Communities, path: PathLike) -> None:
+    """Write the tree in the format that the path's suffix names."""
+    suffix = output_suffix(path, SUFFIXES)
+    if suffix == ".json":
+        write_text(json.dumps(tree_to_json(tree), ensure_ascii=False) + "\n", path)
+        return
+    texts = node_texts(tree.sweep.network_or_nodes)
+    members = [[texts[at] for at in each.positions.tolist()] for each in tree]
+    if suffix == ".gmt":
+        pairs = zip(tree, members, strict=True)
+        write_text(as_lines([each.name, _in_words(each), *names] for each, names in pairs), path)
+    else:
+        write_table(tree.to_frame().assign(members=[*map(as_cell, members)]), path)
+
+
+def tree_to_json(tree: Communities) -> dict[str, Any]:
+    """Return the tree as strict JSON data."""
+    rows = [each.record() | {"members": tree.names_in(each)} for each in tree]
+    return {"parameter": tree.sweep.parameter, "communities": plain(rows)}
+
+
+def _in_words(community: Community) -> str:
+    inside = "" if community.parent is None else f" in {community.parent.name}"
+    return f"support {community.support:.2f}{inside}"
