@@ -38,19 +38,38 @@ def igraph_leiden(network, scales, tries):
     return lambda: [[once(gamma) for _ in range(tries)] for gamma in scales]
 
 
-def networkit_sweep(algorithm, network, scales, tries):
+def _networkit_graph(network):
     import networkit
 
     networkit.setNumberOfThreads(core_count())
     networkit.engineering.setLogLevel("FATAL")
     ends = tuple(each.astype(np.uint64) for each in network.edges()[:2])
-    graph = networkit.GraphFromCoo(ends, n=network.n_nodes)
+    return networkit.GraphFromCoo(ends, n=network.n_nodes)
+
+
+def networkit_sweep(algorithm, network, scales, tries):
+    from networkit import community
+
+    graph = _networkit_graph(network)
 
     def once(gamma):
-        found = getattr(networkit.community, algorithm)(graph, gamma=gamma).run().getPartition()
+        found = getattr(community, algorithm)(graph, gamma=gamma).run().getPartition()
         return np.array(found.getVector(), np.int32)
 
     return lambda: [[once(gamma) for _ in range(tries)] for gamma in scales]
+
+
+def networkit_map(network, scales, tries):
+    """It has no Markov time, so it makes as many runs at time 1, and has no answer to compare."""
+    from networkit import community
+
+    graph = _networkit_graph(network)
+
+    def work():
+        for _ in range(len(scales) * tries):
+            community.LouvainMapEquation(graph, hierarchical=True).run().getPartition()
+
+    return work
 
 
 def pygenstability_run(constructor, network, scales, tries):

@@ -24,7 +24,7 @@ def race(name, network, method, peers, *, n_scales=60, tries=1):
             print_row(title, f"{n_scales} × {tries}", own, peer, f"over {limit:.0f} s", "", "")
             continue
         ratios[peer] = other.seconds / own.seconds
-        quality = _quality(prepared, scales, own.answer, other.answer)
+        quality = _quality(prepared, scales, own.answer, other.answer) if other.answer else ""
         print_row(title, f"{n_scales} × {tries}", own, peer, other, f"{ratios[peer]:.1f}×", quality)
     return ratios
 
@@ -93,6 +93,21 @@ def isimb():
 
 
 def map_equation():
-    """Map against a loop over Infomap."""
+    """Map against a loop over Infomap, and as many runs of NetworKit."""
+    networks = {"LFR": generated(1000), "LFR ": generated(10_000)}
+    _race_map(networks | real(BioGRID="ppi/biogrid_yeast_physical_unweighted.txt"), 60)
+
+
+def large_map_equation():
+    """The same on large networks, at fewer scales."""
+    _race_map(real(CondMat="labelled/CA-CondMat.txt", DBLP="labelled/dblp.csv.gz"), 8)
+
+
+def _race_map(networks, n_scales):
+    peers = {
+        "Infomap": (contestants.infomap_loop,),
+        "NetworKit": (contestants.networkit_map,),
+    }
     print_head(*COLUMNS)
-    race("LFR", generated(10_000), ms.method("map"), {"Infomap": (contestants.infomap_loop,)})
+    for name, network in networks.items():
+        race(name.strip(), linked_part(network), ms.method("map"), peers, n_scales=n_scales)

@@ -45,12 +45,20 @@ def large():
         report("rb", name, network)
 
 
+def walks():
+    """Map and Stability on large networks."""
+    print_head(*COLUMNS)
+    networks = real(BioPlex="ppi/BioPlex.tsv", DBLP="labelled/dblp.csv.gz")
+    for name, network in networks.items():
+        for method in ("map", "stability"):
+            report(method, name, network)
+
+
 def dense():
-    """The dense methods on BioGRID."""
+    """ISIMB on BioGRID."""
     print_head(*COLUMNS)
     for name, network in real(BioGRID="ppi/biogrid_yeast_physical_unweighted.txt").items():
-        for method in ("isimb", "stability"):
-            report(method, name, network)
+        report("isimb", name, network)
 
 
 def startup():

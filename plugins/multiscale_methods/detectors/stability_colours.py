@@ -70,7 +70,7 @@ class Colouring:
 
     def mixing(self, retained: Floats) -> Floats:
         """Return how far the walk has mixed the colours, from 0 to 1, given what they retain."""
-        return np.minimum(abs(1 - retained / max(self.variance, 1e-300)), 1)
+        return np.asarray(np.minimum(abs(1 - retained / max(self.variance, 1e-300)), 1))
 
     def unmixed(self, retained: Floats) -> Floats:
         """Return the covariance inside the communities, given that inside the colours."""

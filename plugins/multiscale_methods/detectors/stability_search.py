@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING
 
 import attrs
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from multiscale_methods.detectors.potts import Optimizer
     from multiscale_methods.detectors.stability_walks import Walk
 
-# Until the quickest walker has this chance to have stepped, F(t) is as good as linear in t.
+# F(t) is as good as linear in t until the quickest walker has made so many steps on average.
 LINEAR = 0.1
 # Groups are modularity's, at a random multiple of the resolution that suits the time.
 FINER = 3.0, 12.0
@@ -68,17 +69,22 @@ class Continuous(ms.Scored):
         self._component_masses = np.bincount(walk.components, walk.stationary)
 
     def partition(self, scale: float, rng: Generator) -> Labels:
-        resolution = max(1 / scale, 1)
+        resolution = _resolution(scale)
         start = self._first_order.optimize(resolution, rng, self._alone, optimizer=self._optimizer)
-        return self.improve(start, scale, rng)
+        labels = self.improve(start, scale, rng)
+        # Where the walk disagrees with modularity, a second iteration pays.
+        is_done = self._rounds == FEWEST_ROUNDS or np.array_equal(labels, start)
+        return labels if is_done else self.improve(labels, scale, rng)
 
     def improve(self, labels: ArrayLike, scale: float, rng: Generator) -> Labels:
         walk, start = self._walk, ms.Partition(labels, range(len(self._alone))).labels
         if walk.faded(np.array([scale]))[0]:
             return self._connected(walk.components)
         if scale * walk.rates.max() < LINEAR:
-            return self._first_order.optimize(1 / scale, rng, start, optimizer=self._optimizer)
-        resolution = max(1 / scale, 1) * FINER[0] * (FINER[1] / FINER[0]) ** rng.random()
+            return self._first_order.optimize(
+                _resolution(scale), rng, start, optimizer=self._optimizer
+            )
+        resolution = _resolution(scale) * FINER[0] * (FINER[1] / FINER[0]) ** rng.random()
         groups = self._first_order.optimize(resolution, rng, self._alone)
         if start.max() == len(start) - 1:
             start = groups
@@ -93,14 +99,14 @@ class Continuous(ms.Scored):
         pieces = labels
         if len(self._component_masses) > 1:
             pieces = ms.Partition(labels * np.int64(len(labels)) + walk.components).labels
-        colouring = self._colouring(pieces)
+        # Where even the most colours leave an estimate, the fewest give a close one.
+        fits = pieces.max() - walk.components.max() < self._colours
+        colouring = self._colouring(pieces, self._colours if fits else FEWEST_COLOURS)
         inside = colouring.unmixed(walk.retention(colouring.colours[pieces], scales))
         # Walkers never leave their components, so this much is left for ever.
-        masses, total = colouring.masses, self._component_masses.sum()
+        masses, whole = colouring.masses, np.bincount(labels, walk.stationary)
         lasting = masses @ (masses / self._component_masses[colouring.components])
-        lasting -= np.bincount(labels, walk.stationary) @ (
-            np.bincount(labels, walk.stationary) / total
-        )
+        lasting -= whole @ (whole / self._component_masses.sum())
         # Once the walk has faded, the tie goes to the coarsest partition.
         faded = -FADED * labels.max() / len(labels)
         return np.where(walk.faded(scales), faded, inside) + lasting
@@ -120,14 +126,19 @@ class Continuous(ms.Scored):
         return labels
 
     def _survey(self, labels: Labels, time: float) -> Survey:
-        return Survey.of(labels, self._colouring(labels), self._walk, time)
+        return Survey.of(labels, self._colouring(labels, self._colours), self._walk, time)
 
-    def _colouring(self, labels: Labels) -> Colouring:
-        return Colouring.of(labels, self._first_order.between(labels), self._walk, self._colours)
+    def _colouring(self, labels: Labels, most: int) -> Colouring:
+        return Colouring.of(labels, self._first_order.between(labels), self._walk, most)
 
     def _connected(self, labels: Labels) -> Labels:
         flow = self._walk.flow
         return _connected_parts(flow.indptr, flow.indices, labels.astype(np.int64)) - 1
+
+
+def _resolution(time: float) -> float:
+    """Return modularity's resolution for a walker that has, by this time, made one step at most."""
+    return -1 / math.expm1(-time)
 
 
 @kernel

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Protocol
 import numpy as np
 import scipy.sparse as sp
 from scipy.fft import dct
-from scipy.special import gammaln
+from scipy.special import gammaln, i1e
 
 import multiscale as ms
 from multiscale.optimize import kernel
@@ -56,7 +56,7 @@ class Walk(Protocol):
         """Return the covariance inside the colours at each time."""
 
     def returns(self, time: float, /) -> Floats:
-        """Return a close lower bound on each node's covariance with itself."""
+        """Return a cautious estimate of each node's covariance with itself."""
 
 
 class Reversible:
@@ -120,7 +120,11 @@ class Reversible:
         middle, half = (self.rates + self._rates_nearby) / 2, (self._rates_nearby - self.rates) / 2
         split = np.sqrt(half**2 + self._echoes) + 1e-300
         slow, fast = (_decays(time, np.maximum(middle + side, 0)) for side in (-split, split))
-        nearby = (slow + fast + half / split * (slow - fast)) / 2
+        hopping = (slow + fast + half / split * (slow - fast)) / 2
+        # One whose rates fill a semicircle, as on a tree, but stop short of the known modes.
+        radius = np.clip(self.rates - self._mode_rates[-1], 1e-9 / time, 2 * np.sqrt(self._echoes))
+        spread = 2 * i1e(time * radius) / (time * radius + 1e-300)
+        nearby = np.maximum(hopping, spread * _decays(time, np.maximum(self.rates - radius, 0)))
         far = np.einsum("ik,ik,k->i", self._modes, self._modes, _decays(time, self._mode_rates))
         return np.asarray(np.maximum(self.stationary * (nearby - self._laplacian.ground**2), far))
 
