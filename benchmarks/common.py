@@ -27,7 +27,7 @@ def real(**files: str) -> dict[str, ms.Network]:
     """Return public networks by name, undirected and unweighted; none without the data folder."""
     folder = data_folder()
     return {
-        name: ms.read_network(folder / file, weight=None, directed=False)
+        name: ms.read_network(folder / file, weight=None, repeats="once", directed=False)
         for name, file in (files.items() if folder else ())
     }
 

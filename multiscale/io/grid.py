@@ -30,8 +30,11 @@ def split_text(text: str, separator: str = "\0") -> Texts:
 
 def take(texts: Texts, positions: Integers) -> Texts:
     """Return the texts at these positions."""
-    buffer = pa.py_buffer(np.ascontiguousarray(positions, np.int64))
-    return texts.take(pa.Array.from_buffers(pa.int64(), len(positions), [None, buffer]))
+    n, buffer = len(positions), pa.py_buffer(np.ascontiguousarray(positions))
+    if n and positions[-1] - positions[0] == n - 1 and (positions[1:] > positions[:-1]).all():
+        return texts.slice(positions[0], n)
+    kind = pa.from_numpy_dtype(positions.dtype)
+    return texts.take(pa.Array.from_buffers(kind, n, [None, buffer]))
 
 
 def to_numpy(numbers: Any) -> NDArray[Any]:
@@ -76,7 +79,7 @@ class Grid:
                 "the limit. Give one edge or one node a line."
             )
         cells = cells if separator == " " else pc.utf8_trim_whitespace(cells)
-        starts, widths = np.cumsum(sizes) - sizes, sizes
+        starts, widths = np.cumsum(sizes, dtype=sizes.dtype) - sizes, sizes
         if not (filled := is_filled(cells)).all():
             ends = np.flatnonzero(np.append(True, filled))
             widths = ends[np.searchsorted(ends, starts + sizes, "right") - 1] - starts
@@ -114,7 +117,7 @@ class Grid:
 
     def columns(self, indices: Sequence[int]) -> Texts:
         """Return the cells of some columns, row after row; "" where a row is too short."""
-        offsets = np.asarray(indices, np.int64)
+        offsets = np.asarray(indices, self.starts.dtype)
         positions = (self.starts[:, None] + offsets).ravel()
         if len(self) and offsets.max(initial=0) >= self.sizes.min():
             present = (offsets < self.sizes[:, None]).ravel()
@@ -128,6 +131,7 @@ class Grid:
     def without_empty_margin(self) -> "Grid":
         """Drop the empty columns at the left, as when a table starts in cell B2."""
         used = (i for i in range(MAX_MARGIN) if self[:1].column(i)[0] or any(self.column(i)))
-        n = next(used, 0)
+        if not (n := next(used, 0)):
+            return self
         starts, sizes, widths = self.starts + n, self.sizes - n, self.widths - n
         return attrs.evolve(self, starts=starts, sizes=sizes, widths=widths)

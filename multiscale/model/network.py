@@ -82,8 +82,9 @@ class Network:
         or "once", which gives every edge the weight 1.
         """
         names = _distinct(nodes)
-        tails, heads = np.asarray(sources, np.int64), np.asarray(targets, np.int64)
-        values = np.ones(len(tails)) if weights is None else np.asarray(weights, np.float64)
+        index = np.int32 if max(len(names), 2 * np.size(sources)) < 2**31 else np.int64
+        tails, heads = np.asarray(sources, index), np.asarray(targets, index)
+        values = np.ones(len(tails), bool) if weights is None else np.asarray(weights, np.float64)
         loops = tails == heads
         # A weight of 0 counts in a mean.
         zeros = ~loops & (values == 0) & (repeats != "mean")

@@ -1,5 +1,7 @@
 """What becomes of an edge that is listed more than once."""
 
+from typing import Any
+
 import numpy as np
 import scipy.sparse as sp
 
@@ -25,7 +27,7 @@ def check_repeats(repeats: str | None) -> None:
 
 
 def merge_repeats(
-    n: int, tails: Integers, heads: Integers, weights: Floats, directed: bool, repeats: str | None
+    n: int, tails: Integers, heads: Integers, weights: Any, directed: bool, repeats: str | None
 ) -> tuple[Sparse, int, list[str]]:
     """Return the matrix with each edge once, the number of rows merged, and notes on direction.
 
@@ -35,19 +37,20 @@ def merge_repeats(
     back = np.zeros(len(tails), bool) if directed else tails > heads
     if not directed:
         tails, heads = np.minimum(tails, heads), np.maximum(tails, heads)
-    index = np.int32 if max(n, 2 * len(tails)) < 2**31 else np.int64
-    tails, heads = tails.astype(index), heads.astype(index)
     # SciPy sorts in linear time. Each entry counts its rows, and those that run backwards.
-    matrix = sp.csr_array((1 + 1j * back, (tails, heads)), shape=(n, n))
-    counts, n_back = matrix.data.real.astype(int), matrix.data.imag
-    notes = []
+    tally = np.ones(len(tails), np.complex64 if len(tails) < 2**24 else complex)
+    tally.imag = back
+    matrix = sp.csr_array((tally, (tails, heads)), shape=(n, n))
+    counts, n_back = matrix.data.real.astype(tails.dtype), matrix.data.imag
+    mirrored, notes = bool((2 * n_back == counts).all()), []
     if len(weights) and weights.min() == weights.max():
-        mirrored = bool((2 * n_back == counts).all())
+        each = 1.0 if repeats == "once" else float(weights[0])
+        values = counts * each if repeats in (None, "sum") else np.full(len(counts), each)
     else:
         order = _by_edge_and_weight(tails.astype(np.int64) * n + heads, weights, counts)
         weights = weights[order]
-        mirrored = bool((2 * n_back == counts).all()) and _are_mirrored(weights, back[order])
-    values = _combine(weights, counts, repeats)
+        mirrored = mirrored and _are_mirrored(weights, back[order])
+        values = _combine(weights, counts, repeats)
     n_merged = len(weights) - len(counts)
     if repeats is None and mirrored and n_merged:
         values, n_merged = values / 2, len(weights) // 2 - len(counts)
@@ -75,7 +78,7 @@ def _combine(weights: Floats, counts: Integers, repeats: str | None) -> Floats:
     if repeats == "once":
         return np.ones(len(counts))
     if len(counts) == len(weights):
-        return weights.copy()
+        return weights.astype(float, copy=False)
     starts = np.cumsum(counts) - counts
     if repeats == "max":
         high, low = (pick.reduceat(weights, starts) for pick in (np.maximum, np.minimum))

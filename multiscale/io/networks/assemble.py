@@ -58,7 +58,7 @@ def assemble(
     if not len(nodes):
         raise MultiscaleError("There are no nodes. Give at least one node or edge.")
     (tails, heads), one_way = ends, np.asarray(arcs, bool)
-    weights = np.ones(len(tails)) if weights is None or choices.weight is None else weights
+    weights = None if choices.weight is None else weights
     directed = bool(one_way.any()) if choices.directed is None else choices.directed
     rule: Any = {"directed": directed, "repeats": choices.repeats}
     if choices.two_mode:  # sources are one mode, with the nodes in no edge, and targets the other
@@ -70,7 +70,7 @@ def assemble(
     if directed and one_way.any() and not one_way.all():
         back = ~one_way & (tails != heads)
         tails, heads = np.append(tails, heads[back]), np.append(heads, tails[back])
-        weights = np.append(weights, weights[back])
+        weights = None if weights is None else np.append(weights, weights[back])
     return Network.from_edges(nodes, tails, heads, weights, **rule)
 
 
@@ -87,7 +87,7 @@ def assemble_graph(
     modes, notes = find_modes(len(ids), nodes, ends, choices.two_mode), []
     if named_by in nodes:
         labels = nodes[named_by]
-        usable = all(isinstance(label, Hashable) and label is not None for label in labels)
+        usable = all(label is not None and label.__hash__ for label in labels)
         if usable and modes is not None:
             labels = nodes_of_modes(labels, modes)
         if usable and len({*labels}) == len(ids):

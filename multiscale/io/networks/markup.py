@@ -1,6 +1,5 @@
 """GraphML and GEXF. networkx refuses real files of both kinds."""
 
-import contextlib
 import io
 import re
 import sys
@@ -26,7 +25,7 @@ from multiscale.io.networks.assemble import (
 )
 from multiscale.model.network import Network
 
-CONVERTERS: dict[str, Callable[[str], Any]] = {
+CONVERTERS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(("int", "integer", "long"), int),
     **dict.fromkeys(("float", "double"), float),
     "boolean": lambda text: text.strip().lower() in ("true", "1"),
@@ -47,7 +46,8 @@ def read_xml(data: bytes, choices: Choices) -> Network:
             raise MultiscaleError("It is not GraphML or GEXF with one graph and no hyperedges.")
         default = graphs[0].get("edgedefault", graphs[0].get("defaultedgetype"))
         ids, nodes, ends, edges, arcs = (*fast[1:], []) if fast else _parse(root, default)
-        nodes, edges = _declared(root, "node", nodes), _declared(root, "edge", edges)
+        nodes = _declared(root, "node", nodes, len(ids))
+        edges = _declared(root, "edge", edges, len(ends[0]))
     # igraph and Cytoscape make ids up, and keep the names in an attribute.
     from_cytoscape = "SUID" in nodes or "shared name" in nodes
     made_up = from_cytoscape or ids == [f"n{index}" for index in range(len(ids))]
@@ -90,8 +90,9 @@ def _parse_with_igraph(data: bytes) -> tuple[Any, ...] | None:
         return None
     head = data[: top.end()] + b"</graph></graphml>"
     keys = [(key.get("id"), key.get("for", "all")) for key in _tree(head).findall("key")]
-    is_in_order = data.find(b"<node", data.find(b"<edge")) < 0
-    if not is_in_order or b" directed=" in data or any(of == "all" for _, of in keys):
+    last = data.find(b"<edge")  # where the nodes end, and only plain edges may follow
+    is_odd = any(data.find(odd, last) > 0 for odd in (b"<node", b" directed=", b"<hyperedge"))
+    if last < 0 or is_odd or any(of == "all" for _, of in keys):
         return None
     import igraph
 
@@ -102,7 +103,10 @@ def _parse_with_igraph(data: bytes) -> tuple[Any, ...] | None:
         file.writelines([data[:start], *map(str.encode, plain), memoryview(data)[top.start() :]])
         file.seek(0)
         graph = igraph.Graph.Read_GraphML(file)
-    if graph.vcount() + graph.ecount() != len(re.findall(rb"<(?:node|edge|hyperedge)\s", data)):
+    if (graph.vcount(), graph.ecount()) != (
+        data.count(b"<node", 0, last),
+        data.count(b"<edge", last),
+    ):
         return None
     nodes, edges = (
         {key[1:]: each[key] for key in each.attributes() if key[0] == "@"}
@@ -112,16 +116,17 @@ def _parse_with_igraph(data: bytes) -> tuple[Any, ...] | None:
     return head, [name.replace("&#38;", "&") for name in graph.vs["id"]], nodes, ends, edges
 
 
-def _declared(root: Element, owner: str, columns: Columns) -> Columns:
+def _declared(root: Element, owner: str, columns: Columns, n: int) -> Columns:
     """Give attributes the names, defaults and types that the file declares."""
     keys = [key for key in root.findall("key") if key.get("for", "all") in (owner, "all")]
     named = {}
     for key in keys + root.findall(f"graph/attributes[@class='{owner}']/attribute"):
-        default, texts = key.findtext("default"), columns.pop(key.attrib["id"], [])
-        values: list[Any] = [text or default for text in texts]
-        if convert := CONVERTERS.get(key.get("attr.type", key.get("type", ""))):
-            with contextlib.suppress(ValueError):
-                values = [None if value is None else convert(value) for value in values]
+        default, texts = key.findtext("default"), columns.pop(key.attrib["id"], [None] * n)
+        convert = CONVERTERS.get(key.get("attr.type", key.get("type", "")), str)
+        try:
+            values = [convert(text or default) if text or default else None for text in texts]
+        except ValueError:
+            values = [text or default for text in texts]
         if any(value is not None for value in values):
             named[key.get("attr.name", key.get("title", key.attrib["id"]))] = values
     return named | columns
