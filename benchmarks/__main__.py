@@ -19,6 +19,7 @@ PARTS = {
     "dense": scaling.dense,
     "startup": scaling.startup,
     "reading": functions.reading,
+    "formats": functions.graph_formats,
     "functions": functions.functions,
     "planted": levels.planted_levels,
     "trust": levels.trust,

@@ -6,6 +6,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+import igraph
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -86,6 +87,20 @@ def reading():
             write_edges(network, path)
             readers = [partial(read, path) for read in (ms.read_network, nx.read_edgelist)]
             print_row(f"{network.n_edges:,}", *(f"{_seconds(read)} s" for read in readers))
+
+
+def graph_formats():
+    """Reading GraphML and GML of 200,000 weighted edges, beside igraph."""
+    print_head("Format", "`read_network`", "igraph")
+    network = generated(20_000)
+    graph = igraph.Graph(np.column_stack(network.edges()[:2]).tolist())
+    graph.vs["name"] = [f"v{index}" for index in range(graph.vcount())]
+    graph.es["weight"] = np.random.default_rng(0).random(graph.ecount()).tolist()
+    with tempfile.TemporaryDirectory() as folder:
+        for suffix in ("graphml", "gml"):
+            graph.write(path := f"{folder}/graph.{suffix}")
+            readers = [partial(read, path) for read in (ms.read_network, igraph.read)]
+            print_row(suffix, *(f"{_seconds(read)} s" for read in readers))
 
 
 def _seconds(call):

@@ -118,6 +118,42 @@ def test_the_last_event_in_time_decides_a_dynamic_edge(read):
     assert (network.n_nodes, weights(network)) == (4, [1])
 
 
+def test_placeholders_and_totals_are_no_nodes(read):
+    ring = "".join(f"{i},{(i + 1) % 12}\n" for i in range(12))
+    assert "2 rows with NA for a node" in read(f"from,to\n{ring}3,NA\n4,NA\n").summary()
+    table = pd.crosstab(list("aabcdd"), list("uvwxyu"), margins=True, margins_name="Total")
+    for network in ms.as_network(table), read(table.to_csv()):
+        assert (network.n_nodes, network.n_edges) == (9, 6)
+
+
+def test_a_matrix_with_a_flaw_is_not_offered_as_edges(read):
+    matrix = "x,a,b,c,d\na,0,1,2,3\nb,1,0,4,5\nc,2,4,0,6\nd,3,5,6,0\n"
+    assert read(matrix.replace("x,a,b", "x,A,B")) == read(matrix)
+    noted = "x,a,b,c,d,note\n" + "".join(f"{name},0,1,2,3,new\n" for name in "efgh")
+    for text, cause in (matrix.replace("6,0", "6,new"), "Line 5"), (noted, "nothing but numbers"):
+        with pytest.raises(ms.MultiscaleError, match=cause) as error:
+            read(text)
+        assert "--" not in str(error.value)
+
+
+def test_matrix_market_without_its_banner_keeps_no_line_of_sizes(read):
+    assert read("% made by hand\n9 9 2\n1 2 5\n2 3 1\n", "a.mtx").nodes == ("1", "2", "3")
+
+
+def test_a_survey_in_memory():
+    friends = {"id": [1, 2, 3], "pal1": [2, 1, 1], "pal2": [3, None, 2], "pal3": [None] * 3}
+    network = ms.as_network(pd.DataFrame(friends))
+    assert (network.nodes, network.n_edges, network.directed) == ((1, 2, 3), 5, True)
+
+
+def test_a_table_in_memory_keeps_its_own_values():
+    ids = [12345678901, 12345678902]
+    table = pd.DataFrame({"from": ids, "to": np.array(ids[::-1], float), "weight": [True, False]})
+    assert (ms.as_network(table).nodes, ms.as_network(table).n_edges) == (tuple(ids), 1)
+    with pytest.raises(ms.MultiscaleError, match="cannot name a node"):
+        ms.as_network(pd.DataFrame({"from": [[1]], "to": [[2]]}))
+
+
 def test_a_list_of_loops_is_refused(read):
     text = "opened,closed,who,whom\n" + "".join(f"d{i},d{i},{i},{i + 1}\n" for i in range(9))
     with pytest.raises(ms.MultiscaleError, match=r"equal in 9 of 9 rows.*--source"):

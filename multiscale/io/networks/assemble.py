@@ -114,7 +114,7 @@ def edge_weights(edges: Columns, choices: Choices) -> tuple[Floats | None, list[
         weights = np.array([1 if weight is None else weight for weight in edges[key]], float)
     except (TypeError, ValueError, OverflowError) as error:
         raise MultiscaleError(f"An edge's {key} is not a number: {error}.") from None
-    return weights, [f"weights from {key!r}"] * (key != "weight")
+    return weights, [] if key == "weight" else [f"weights from {key!r}"]
 
 
 def positions(ids: Sequence[Any], *ends: Iterable[Any]) -> list[Integers]:
@@ -135,7 +135,7 @@ def to_columns(records: Sequence[Mapping[Any, Any]]) -> Columns:
 
 
 def noted(network: Network, notes: Iterable[str]) -> Network:
-    return attrs.evolve(network, notes=(*notes, *network.notes))
+    return attrs.evolve(network, notes=(*filter(None, notes), *network.notes))
 
 
 def numbered(n: int, n_bytes: int, start: int = 1) -> list[str]:

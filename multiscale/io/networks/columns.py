@@ -15,6 +15,8 @@ from multiscale.io.numbers import MISSING
 from multiscale.model.arrays import Flags
 
 SAMPLE_ROWS = 3000
+ASK_ADJACENCY = ' If lines list neighbours, give format="adjlist" (--format adjlist).'
+WHOLE = r"\d+"
 # A number, perhaps with a unit or a currency, but no date such as 02.01.2020.
 QUANTITY = r"(?!\d+\.\d\d?\.\d)[-+−($€£]*(\.?\d[\d.,'’\s]*(e[-+]?\d+)?(\s+[^\d\s]+|[%)€-])?|inf)"
 # A year, a date, or a clock time in seconds or less since 1970.
@@ -63,7 +65,10 @@ def choose_ends(table: Table, choices: Choices, *, trusted: bool = False) -> tup
     if table.width < 2:
         raise MultiscaleError("It has one column. Put a tab or comma between an edge's two names.")
     given = [None if end is None else table.find(end) for end in (choices.source, choices.target)]
-    usual = _named_ends(table) or _usual_ends(table, choices, trusted or given != [None, None])
+    if not (usual := _named_ends(table)):
+        free = _free_columns(table, choices)
+        is_settled = trusted or given != [None, None]
+        usual = (free[0], free[1]) if is_settled else _confirm_ends(table, free)
     spare = (end for end in (usual if given[0] is None else usual[::-1]) if end not in given)
     source, target = (next(spare) if end is None else end for end in given)
     if source == target:
@@ -88,14 +93,14 @@ def choose_weight(table: Table, ends: Sequence[int], choices: Choices) -> tuple[
     # A single number among words may be what is left of broken weights.
     numeric = [i for i in others if table.share(i, QUANTITY) > (0.49 if names or i > 2 else 0)]
     likely = [i for i in numeric if table.share(i, TIME) < 1]
-    likely = [i for i in likely if i > min(ends) or (names and table.share(i, r"\d+") < 1)]
+    likely = [i for i in likely if i > min(ends) or (names and table.share(i, WHOLE) < 1)]
     likely = [i for i in likely if not (names and known.is_never_weight(names[i]))]
     if not likely:
         unused = ", ".join(table.title(i) for i in numeric if not names or names[i])
         return None, unused and f"column {unused:.80} not taken as weights"
     # Whole numbers under an unknown name may be codes, and numbers that only rise may be times.
     is_unknown = not names or known.AMOUNTS.isdisjoint(words(names[likely[0]]))
-    is_whole = table.share(likely[0], r"\d+") == 1
+    is_whole = table.share(likely[0], WHOLE) == 1
     if likely[1:] or (is_unknown and ((names and is_whole) or _rises(table, likely[0]))):
         raise MultiscaleError(
             f"Column {' or '.join(map(table.title, likely[:8]))} may hold weights, or times or "
@@ -111,7 +116,7 @@ def check_one_mode(table: Table, ends: Sequence[int], has_loops: bool) -> None:
     if known.are_twins(*(table.names[end] for end in ends)) or differ & known.PEERS:
         return
     are_things = differ & known.THINGS or (are_ids and any(map(str.isalpha, differ)))
-    if are_things and all(table.share(end, r"\d+") == 1 for end in ends):
+    if are_things and all(table.share(end, WHOLE) == 1 for end in ends):
         raise MultiscaleError(
             f"Columns {' and '.join(map(table.title, ends))} share numbers. If they hold two kinds "
             "of node, give two_mode=True (--two-mode); if one, two_mode=False (--one-mode)."
@@ -129,63 +134,73 @@ def _named_ends(table: Table) -> tuple[int, int] | None:
 
 def _is_period(table: Table, index: int) -> bool:
     # Under "from" and "to", long numbers are more often accounts than clock times.
-    is_account = table.names[index].lower() not in ("start", "end") and table.share(
+    may_be_time = table.names[index].lower() in ("start", "end") or not table.share(
         index, r"\d{5,}"
     )
-    return table.share(index, TIME) == 1 and not is_account
+    return may_be_time and table.share(index, TIME) == 1
 
 
-def _usual_ends(table: Table, choices: Choices, trusted: bool) -> tuple[int, int]:
-    """Return the first two columns that may hold nodes, unless another seems to as well."""
-    free, cells = list(range(table.width)), table.sample(0)
-    is_index = len({*cells}) == len(cells) and all(map(str.isdecimal, cells))
-    ruled_out = [] if choices.weight in (AUTO, None) else [table.find(choices.weight)]
+def _free_columns(table: Table, choices: Choices) -> list[int]:
+    """Return the columns, two at least, that are not known to hold something other than nodes."""
     if table.names and known.are_twins(*table.names[:2]):
-        return 0, 1
+        return [0, 1]
+    ruled_out = [] if choices.weight in (AUTO, None) else [table.find(choices.weight)]
     ruled_out += [i for i, name in enumerate(table.names) if known.names_no_node(name)][::-1]
+    is_index = _are_distinct(table.sample(0)) and table.share(0, WHOLE) == 1
     if table.names and words(table.names[0]) == ["id"] and not is_index:
         ruled_out.remove(0)  # it numbers nodes, not rows
-    if is_index and table.share(1, QUANTITY) < 0.5 > table.share(2, QUANTITY):
+    if is_index and max(table.share(1, QUANTITY), table.share(2, QUANTITY)) < 0.5:
         ruled_out.append(0)
-    for index in list(dict.fromkeys(ruled_out))[: table.width - 2]:
-        free.remove(index)
-    first, second, *others = (table.sample(index) for index in free[:3])
-    n, shared = len(table.rows), _overlap(first, second)
-    for index in [] if trusted or shared else free[:2]:
+    ruled_out = list(dict.fromkeys(ruled_out))[: table.width - 2]
+    return [index for index in range(table.width) if index not in ruled_out]
+
+
+def _refuse_measurements(table: Table, free: list[int]) -> None:
+    """Refuse a table of values for each node, such as a matrix with one cell that is no number."""
+    first, second = map(table.sample, free[:2])
+    if _overlap(first, second):
+        return
+    is_wide = len(free) > 3 and _are_distinct(first) and table.share(free[0], QUANTITY) < 0.5
+    for index in free[:2]:
         is_weight = table.names and known.best_weight([table.names[index]]) == 0
-        if is_weight or (n > 2 and table.share(index, r"-?\d*\.\d+(e[-+]?\d+)?") > 0.5):
+        are_values = table.share(index, QUANTITY if is_wide else r"-?\d*\.\d+(e[-+]?\d+)?") > 0.3
+        if is_weight or (len(table.rows) > 2 and are_values):
             raise MultiscaleError(
-                f"Column {table.title(index)} holds measurements, not nodes. Give edges or a "
-                "matrix. If these are edges, name their ends with source and target."
+                f"Column {table.title(index)} holds measurements, not nodes. Give a matrix of "
+                "nothing but numbers, or edges whose ends have names such as source and target."
             )
-    if trusted or not others:
+
+
+def _confirm_ends(table: Table, free: list[int]) -> tuple[int, int]:
+    """Return the first two free columns, unless the third seems to hold nodes too."""
+    _refuse_measurements(table, free)
+    if len(free) == 2:
         return free[0], free[1]
-    third, is_distinct = others[0], len({*first}) == len(first)
-    fits_better = _overlap(second, third) > shared
+    first, second, third = ({*table.sample(index)} for index in free[:3])
+    n, shared, rival = len(table.rows), _overlap(first, second), _overlap(second, third)
+    is_distinct = _are_distinct(table.sample(free[0]))
     if table.share(free[2], QUANTITY) < 0.5:
-        if (
-            _overlap(first, third)
-            and not _overlap(second, first + third)
-            and len({*second}) <= max(1, n / 4)
-        ):
+        if first & third and not second & (first | third) and len(second) <= max(1, n / 4):
             return free[0], free[2]  # as in SIF, the kind of edge is in the middle
-        doubtful = fits_better or len({*third} & {*first, *second}) >= max(1, len({*third}) / 2)
-    elif is_distinct and table.share(free[0], r"\d+") == table.share(free[2], r"\d+") == 1:
+        doubtful = rival > shared or len(third & (first | second)) >= max(1, len(third) / 2)
+    elif is_distinct and table.share(free[0], WHOLE) == table.share(free[2], WHOLE) == 1:
         # Row numbers in front of numbered nodes, unless the edges form a path or a ring.
-        doubtful = fits_better or (
-            n > 5 and shared < 0.7 and len({*third}) > len({*second}) / 2 > 1
-        )
+        is_varied = n > 5 and len(third) > len(second) / 2 > 1
+        doubtful = rival > shared or (is_varied and shared < 0.7)
     else:
-        doubtful = n >= 20 and _overlap(second, third) > max(0.3, 2 * shared)
+        doubtful = n >= 20 and rival > max(0.3, 2 * shared)
     if doubtful:
-        is_listing = is_distinct and not table.names and _overlap(first, second + third) > 0.9
-        adjacency = ', or give format="adjlist" (--format adjlist) if lines list neighbours'
+        is_listing = is_distinct and not table.names and _overlap(first, second | third) > 0.9
         raise MultiscaleError(
             f"Column {table.title(free[2])} seems to hold nodes too. Name the two ends with source "
-            f"(--source) and target (--target), by name or number from 1{adjacency * is_listing}. "
-            "Names with spaces need quotes or tabs."
+            "(--source) and target (--target), by name or number from 1. Names with spaces need "
+            f"quotes or tabs.{ASK_ADJACENCY if is_listing else ''}"
         )
     return free[0], free[1]
+
+
+def _are_distinct(cells: list[str]) -> bool:
+    return len({*cells}) == len(cells)
 
 
 def _rises(table: Table, index: int) -> bool:

@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import filterfalse, islice
 from typing import Any
 
+import attrs
 import numpy as np
 
 from multiscale.errors import MultiscaleError
-from multiscale.io.grid import Grid, matches
+from multiscale.io.grid import Grid, among, matches
 from multiscale.io.names import encode_names, renumber, respell
+from multiscale.io.networks import columns
 from multiscale.io.networks.assemble import Choices, assemble, noted
-from multiscale.io.networks.columns import Table, check_one_mode, choose_ends, choose_weight
+from multiscale.io.networks.columns import ASK_ADJACENCY, Table
 from multiscale.io.networks.presets import apply_presets, without
-from multiscale.io.numbers import to_weights
+from multiscale.io.networks.vocabulary import TOTALS
+from multiscale.io.numbers import MISSING, to_weights
 from multiscale.io.text import FAILED_CELL
 from multiscale.model.arrays import Integers
 from multiscale.model.network import Network, counted
@@ -29,45 +33,61 @@ def read_edge_list(
     _refuse_ragged(table)
     width = table.width
     table, choices = apply_presets(table, choices)
-    ends = choose_ends(table, choices, trusted=trusted)
-    weight, note = choose_weight(table, ends, choices)
-    rows, titles = table.rows, [table.title(end) for end in ends]
-    notes = [f"nodes from columns {' and '.join(titles)}"] * (sorted(ends) != [0, 1]) + [note]
-    if len(rows) > 1 and "|".join(rows[-1:].columns(ends).to_pylist()).lower() in (
-        "total|",
-        "sum|",
-    ):
-        rows, notes = rows[:-1], [*notes, "row of totals skipped"]
-    nodes, codes = _read_ends(rows, ends)
-    if "-" in nodes:
-        rows = without(rows, (codes == nodes.index("-")).reshape(-1, 2).any(1), "with - for a node")
-        nodes, codes = _read_ends(rows, ends)
-    if not rows.separator and 0 < (dates := sum(" 00:00:00" in n for n in nodes)) < len(nodes):
-        notes.append(f"{counted(dates, 'name')} stored as a date, as Excel does to SEPT2")
+    ends = columns.choose_ends(table, choices, trusted=trusted)
+    weight, note = columns.choose_weight(table, ends, choices)
+    rows, nodes, codes = _rows_with_nodes(table.rows, ends)
     tails, heads = codes[::2][table.edges], codes[1::2][table.edges]
-    n_loops = int((tails == heads).sum())
-    if not choices.two_mode and n_loops > MAX_LOOPS * len(rows):
-        raise MultiscaleError(
-            f"Columns {' and '.join(titles)} are equal in {n_loops:,} of {len(rows):,} rows, so "
-            "they are not the ends of edges. Name those with source (--source) and target "
-            "(--target)."
-        )
-    if choices.two_mode is None and table.names:
-        if np.bincount(heads, minlength=len(nodes))[tails].any():
-            check_one_mode(table, ends, n_loops > 0)
-        elif len(rows) > len(nodes):
-            notes.append("no node is in both columns, which suits two_mode=True (--two-mode)")
+    first, second = map(table.title, ends)
+    notes = [*rows.notes, "" if {*ends} == {0, 1} else f"nodes from columns {first} and {second}"]
+    notes += [note, "" if choices.two_mode else _check_ends(table, ends, tails, heads, choices)]
     weights = None
     if weight is not None:
         weights = to_weights(rows.columns([weight]), rows.lines, rows.separator)[table.edges]
-    if own and table.width == width:
+    if own and table.width == width:  # no preset has rebuilt the columns
         nodes = own(rows.lines, ends, renumber(codes)[0])
     kinds = [i for i, name in enumerate(table.names) if name.lower() == "type"]  # Gephi's column
     arcs = bool(kinds) and matches(rows.columns(kinds[:1]), "(?i)^directed$")
-    first, second = (title.strip("'") for title in titles)
-    modes = (first, second) if table.names and first != second else ("source", "target")
+    is_titled = table.names and first != second
+    modes = (first.strip("'"), second.strip("'")) if is_titled else ("source", "target")
     network = assemble(nodes, (tails, heads), weights, choices, arcs=arcs, mode_names=modes)
-    return noted(network, filter(None, [*rows.notes, *notes]))
+    return noted(network, notes)
+
+
+def _rows_with_nodes(rows: Grid, ends: Sequence[int]) -> tuple[Grid, list[str], Integers]:
+    """Return the rows that name two nodes, those names, and each cell's position among them."""
+    last = sorted(rows[-1:].column(end)[0].lower() for end in ends)
+    if len(rows) > 1 and not last[0] and last[1] in TOTALS:
+        rows = without(rows, np.arange(len(rows)) == len(rows) - 1, "of totals")
+    nodes, codes = _read_ends(rows, ends)
+    # NA can be a name, but not among many numbers.
+    words = list(islice(filterfalse(str.isdecimal, nodes), 3))
+    is_numbered = len(nodes) > 10 and all(word.lower() in MISSING for word in words)
+    for mark in words if is_numbered else {"-"}.intersection(nodes):
+        lacking = among(rows.columns(ends), [mark]).reshape(-1, 2).any(axis=1)
+        rows = without(rows, lacking, f"with {mark} for a node")
+        nodes, codes = _read_ends(rows, ends)
+    if not rows.separator and 0 < (dates := sum(" 00:00:00" in n for n in nodes)) < len(nodes):
+        note = f"{counted(dates, 'name')} stored as a date, as Excel does to SEPT2"
+        rows = attrs.evolve(rows, notes=(*rows.notes, note))
+    return rows, nodes, codes
+
+
+def _check_ends(
+    table: Table, ends: Sequence[int], tails: Integers, heads: Integers, choices: Choices
+) -> str:
+    """Ask if the columns cannot be the ends of one mode's edges. Return a hint if they may not."""
+    if (n_loops := int((tails == heads).sum())) > MAX_LOOPS * len(tails):
+        raise MultiscaleError(
+            f"Columns {' and '.join(map(table.title, ends))} are equal in {n_loops:,} of "
+            f"{len(tails):,} rows. Name the ends with source (--source) and target (--target)."
+        )
+    if choices.two_mode is False or not table.names:
+        return ""
+    if np.isin(tails, heads, kind="table").any():
+        columns.check_one_mode(table, ends, n_loops > 0)
+    elif len(tails) > max(tails.max(), heads.max()):
+        return "no node is in both columns, which suits two_mode=True (--two-mode)"
+    return ""
 
 
 def _read_ends(rows: Grid, ends: Sequence[int]) -> tuple[list[str], Integers]:
@@ -89,15 +109,13 @@ def _refuse_ragged(table: Table) -> None:
     """Refuse rows whose cells may have slipped into other columns."""
     rows = table.rows
     expected = len(table.names) or int(np.bincount(rows.widths).argmax())
-    odd = (
-        rows.widths > expected if table.names and rows.separator != " " else rows.widths != expected
-    )
+    may_end_early = table.names and rows.separator != " "
+    odd = rows.widths > expected if may_end_early else rows.widths != expected
     is_padded = not table.names and rows.separator != " " and rows.sizes.min() == rows.sizes.max()
     if odd.any() and not is_padded:
-        is_listing = not table.names and bool(odd.mean() > 0.3)
-        adjacency = ', or give format="adjlist" (--format adjlist) if lines list neighbours'
+        advice = ASK_ADJACENCY if not table.names and odd.mean() > 0.3 else ""
         raise MultiscaleError(
             f"Line {rows.lines[odd.argmax()]} has {counted(rows.widths[odd.argmax()], 'cell')}, "
             f"but {'the header has' if table.names else 'other lines have'} {expected}. Put quotes "
-            f"round a name that holds the separator, or # before a title{adjacency * is_listing}."
+            f"round a name that holds the separator, or # before a title.{advice}"
         )

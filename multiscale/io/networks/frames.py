@@ -3,6 +3,7 @@
 import io
 from typing import Any
 
+import attrs
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -15,6 +16,7 @@ from multiscale.io.networks.assemble import AUTO, Choices
 from multiscale.io.networks.columns import Table
 from multiscale.io.networks.edgelist import read_edge_list
 from multiscale.io.networks.matrices import assemble_matrix, is_adjacency, read_named
+from multiscale.io.networks.neighbours import read_nominations
 from multiscale.io.networks.vocabulary import end_columns
 from multiscale.model.network import Network
 
@@ -27,13 +29,13 @@ def from_frame(frame: pd.DataFrame, choices: Choices) -> Network:
         raise MultiscaleError("The table is empty. Give at least one edge.")
     is_unnamed = frame.columns.tolist() == list(range(frame.shape[1]))
     names = [] if is_unnamed else [str(name) for name in frame.columns]
-    may_be_matrix = (choices.source, choices.target) == (None, None) and choices.weight in (
-        AUTO,
-        None,
-    )
-    if may_be_matrix and (network := _as_matrix(frame, names, choices)):
+    is_open = not (choices.source or choices.target) and choices.weight in (AUTO, None, "weight")
+    if is_open and (network := _as_matrix(frame, names, choices)):
         return network
     rows = Grid.from_columns([_texts(column) for _, column in frame.items()], np.arange(len(frame)))
+    if is_open and (survey := read_nominations(Table(names, rows), choices)):
+        egos = dict(zip(rows.column(0), frame.iloc[:, 0].tolist(), strict=True))
+        return attrs.evolve(survey, nodes=tuple(egos.get(node, node) for node in survey.nodes))
 
     def own(lines: Any, ends: tuple[int, int], places: Any) -> Any:
         pairs = frame.iloc[lines[places // 2], list(ends)].to_numpy(object)
@@ -43,6 +45,8 @@ def from_frame(frame: pd.DataFrame, choices: Choices) -> Network:
         return read_edge_list(Table(names, rows), choices, own=own)
     except MultiscaleError as error:
         raise MultiscaleError(str(error).replace("Line ", "Row ", 1)) from None
+    except TypeError as error:
+        raise MultiscaleError(f"A cell cannot name a node: {error}. Use text.") from None
 
 
 def read_parquet(data: bytes, choices: Choices) -> Network:
@@ -54,7 +58,9 @@ def _as_matrix(frame: pd.DataFrame, names: list[str], choices: Choices) -> Netwo
     if frame.shape[1] < len(frame) and end_columns(names):
         return None
     first, is_numeric = frame.iloc[:, 0], pd.api.types.is_numeric_dtype
-    if (not is_numeric(first) and first.is_unique) or [*map(str, first[:9999])] == names[1:]:
+    if (not is_numeric(first) and first.astype(str).is_unique) or [
+        *map(str, first[:9999])
+    ] == names[1:]:
         frame = frame.iloc[:, 1:].set_axis(first)  # the names are still a column
     if frame.empty or not all(map(is_numeric, frame.dtypes)):
         return None
@@ -69,6 +75,9 @@ def _as_matrix(frame: pd.DataFrame, names: list[str], choices: Choices) -> Netwo
 
 def _texts(column: pd.Series) -> Texts:
     values = column.to_numpy()
-    values = values if values.dtype.kind in "iu" or values.dtype == float else column.astype(str)
+    if values.dtype.kind == "b" or (values.dtype == float and (values == values.round()).all()):
+        values = values.astype(int) if abs(values).max() < 2**53 else values
+    elif values.dtype.kind not in "iu" and values.dtype != float:
+        values = column.astype(str)
     texts = pa.array(np.asarray(values), mask=column.isna().to_numpy())
     return texts.cast(pa.large_string()).fill_null("")

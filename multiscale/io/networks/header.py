@@ -32,7 +32,7 @@ def find_header(grid: Grid, choices: Choices) -> tuple[list[str], Grid]:
         start = _count_titles(grid)
         has_header = has_header or _starts_with_header(grid[start:])
     names = grid.row(start) if has_header and not all(map(is_number, grid.row(start))) else []
-    notes = [f"{counted(start, 'title row')} skipped"] * bool(start)
+    notes = [f"{counted(start, 'title row')} skipped"] if start else []
     if has_header and not end_columns(names):
         notes.append(f"line {grid.lines[start]} taken as the header")
     rows = attrs.evolve(grid[start + has_header :], notes=(*grid.notes, *notes))
@@ -106,7 +106,7 @@ def _count_titles(grid: Grid) -> int:
 def _starts_with_header(grid: Grid) -> bool:
     """Tell a header of unknown words from a first edge, or ask."""
     first, rows = grid.row(0), grid[1:]
-    if not 2 <= len(first) <= rows.sizes.max(initial=0):
+    if len(first) < 2 or not len(rows):
         return False
     if (not first[0] and len(first) > 2) or _has_row_names(len(first), rows):
         return True
@@ -115,14 +115,16 @@ def _starts_with_header(grid: Grid) -> bool:
     if first == [str(index) for index in range(len(first))]:  # pandas' names for unnamed columns
         if not any(map(is_number, degrees)):
             return True
-        doubtful = len(first) == 3 and all("." in cell for cell in columns[2])
+        n_absent = sum(name not in degrees for name in pair) + (len(rows) > 2 * len(degrees))
+        is_stray = grid.separator != " " and len(rows) > 5 and n_absent > 1
+        doubtful = is_stray or (len(first) == 3 and all("." in cell for cell in columns[2]))
     elif len(rows) > 9 and first[0].isdecimal() and first[-1] == str(len(rows)):
         # The counts of nodes and edges, unless both are nodes.
         has_room = float(first[0]) >= len(rows.columns([0, 1]).unique())
         if has_room and not _recur(first[-1:], rows):
             return True
         doubtful = has_room
-    elif any(map(is_number, first)) or not first[0]:
+    elif any(map(is_number, first)) or not first[0] or len(first) > rows.sizes.max():
         doubtful = False
     elif _recur(pair, rows):
         doubtful = bool(end_columns(first)) and not are_twins(*pair)

@@ -55,7 +55,7 @@ def read_xml(data: bytes, choices: Choices) -> Network:
     arcs = not from_cytoscape and (arcs or default == "directed")
     network = assemble_graph(ids, nodes, ends, edges, choices, arcs, named_by)
     note = "Cytoscape calls every graph directed; if this one is, give directed=True (--directed)"
-    return noted(network, [note] * (from_cytoscape and choices.directed is None))
+    return noted(network, [note] if from_cytoscape and choices.directed is None else [])
 
 
 def _tree(data: bytes) -> Element:

@@ -14,7 +14,7 @@ from multiscale.io.files import parsing
 from multiscale.io.grid import Grid, among, is_filled, take
 from multiscale.io.networks.assemble import Choices, noted, numbered
 from multiscale.io.networks.header import MAX_TITLE_ROWS
-from multiscale.io.networks.vocabulary import best_weight, end_columns
+from multiscale.io.networks.vocabulary import TOTALS, best_weight, end_columns
 from multiscale.io.numbers import MISSING, is_number, to_weights
 from multiscale.model.network import Network, counted
 
@@ -52,27 +52,33 @@ def assemble_matrix(
 
 def read_named(matrix: Any, side: Any, across: Any, choices: Choices, sure: bool) -> Network | None:
     """Read a table of numbers by the names on its axes. Unless `sure`, it may be edges instead."""
-    rows, columns = [*map(str, side)], [*map(str, across)]
-    (n, m), shared = matrix.shape, {*rows} & {*columns}
+    (n, m), rows, columns = matrix.shape, [*map(str, side)], [*map(str, across)]
+    if {*rows} != {*columns}:
+        rows, columns = [*map(str.lower, rows)], [*map(str.lower, columns)]
     if sorted(rows) == sorted(columns) and not choices.two_mode:
-        return assemble_matrix(
-            matrix[:, np.argsort(columns)[np.argsort(np.argsort(rows))]], choices, side
-        )
+        order = np.argsort(columns)[np.argsort(np.argsort(rows))]
+        return assemble_matrix(matrix[:, order], choices, side)
+    if min(n, m) > 2 and (rows[-1] in TOTALS or (columns[-1] in TOTALS and m > NARROW)):
+        n, m = n - (rows[-1] in TOTALS), m - (columns[-1] in TOTALS)
+        inner = read_named(matrix[:n, :m], side[:n], across[:m], choices, sure)
+        return inner and noted(inner, ["totals skipped"])
+    shared = {*rows} & {*columns}
     is_numbered, is_sparse = all(map(is_number, rows)), matrix.nnz <= 0.8 * n * m
     if 2 * len(shared) > min(n, m) and not is_numbered and choices.two_mode is None:
-        odd = " and ".join(map(repr, sorted({*rows} ^ {*columns})[:4]))
+        odd = " and ".join(map(repr, sorted({*map(str, side)} ^ {*map(str, across)})[:4]))
         raise MultiscaleError(f"Its rows and columns differ in {odd}. Give them the same names.")
     is_binary = m > 1 + is_numbered and (matrix.data == 1).all()
     may_be_edges = m <= (NARROW if is_numbered else 2) or best_weight(columns) is not None
     is_dense_list = is_numbered and not is_sparse and n != m and not choices.two_mode
-    if not sure and (end_columns(columns) or ((may_be_edges or is_dense_list) and not is_binary)):
+    may_be_edges = (may_be_edges or is_dense_list) and not is_binary
+    if not sure and (may_be_edges or end_columns([*map(str, across)])):
         return None
     if n == m and not choices.two_mode:
         # R rewrites column names that are not identifiers: 1 becomes X1, and a-b becomes a.b.
         dotted = (re.sub(r"\W", ".", name) for name in rows)
-        if all(c in (r, f"X{r}", f"V{r}") for r, c in zip(dotted, columns, strict=True)):
+        if all(c in (r, f"x{r}", f"v{r}") for r, c in zip(dotted, columns, strict=True)):
             return assemble_matrix(matrix, choices, side)
-        if rows in (numbered(n, n, 0), numbered(n, n)) and across:
+        if rows in (numbered(n, n, 0), numbered(n, n)):
             return assemble_matrix(matrix, choices, across)
         if choices.two_mode is None:
             raise MultiscaleError(
@@ -116,19 +122,21 @@ def _find_layout(grid: Grid, header: bool | None) -> tuple[list[str], Grid] | No
     """Return the names on top, if any, and the rows, if all but their first cells are numbers."""
     while len(grid) > 2 and not any(map(str.isalnum, "".join(grid.row(-1)))):
         grid = grid[:-1]  # a stray dash or rule under the matrix
-    if not _are_entries(grid.row(-1)[1:]):
+    # A square with one cell that is no number is still a matrix, and that cell is its error.
+    slack = int(NARROW < len(grid) == grid.sizes[-1])
+    if not _are_entries(grid.row(-1)[1:], slack):
         return None
     for start in range(min(len(grid) - 1, MAX_TITLE_ROWS)):
         top, rows = grid.row(start), grid[start + 1 :]
         is_title = len(top) < max(2, rows.widths[:SAMPLE].max() - 1) and not _are_entries(top)
-        if not is_title and _are_entries(rows.row(0)[1:]):
+        if not is_title and _are_entries(rows.row(0)[1:], slack):
             break
         if len(top) == grid.sizes[-1] and not is_title:
             return None
     else:
         return None
     side, n = rows[:SAMPLE].column(0), len(rows)
-    if not _are_entries(rows[:SAMPLE].columns([1]).to_pylist()):
+    if not _are_entries(rows[:SAMPLE].columns([1]).to_pylist(), slack):
         return None
     # Numbers on top are names if there is one for each row, or they follow a corner.
     is_axis = len({*top[-n:]}) == n > NARROW and all(map(str.isdigit, top))
@@ -136,7 +144,7 @@ def _find_layout(grid: Grid, header: bool | None) -> tuple[list[str], Grid] | No
     is_corner = not top[0] or (not _are_entries(top[:1]) and _are_entries(side))
     is_named = is_axis or is_corner or not _are_entries(top[1:]) or top == side
     has_header = is_named if header is None else header
-    notes = (*grid.notes, *[f"{counted(start, 'title row')} skipped"] * bool(start))
+    notes = (*grid.notes, f"{counted(start, 'title row')} skipped" if start else "")
     return top if has_header else [], attrs.evolve(grid[start + has_header :], notes=notes)
 
 
@@ -168,10 +176,8 @@ def read_matrix_market(text: str, choices: Choices) -> Network:
         return assemble_matrix(mmread(io.BytesIO(data), spmatrix=False), choices, *axes)
 
 
-def _are_entries(cells: Sequence[str]) -> bool:
-    return all(
-        is_number(cell) or cell.lower() in MISSING or cell.lower() == "inf" for cell in cells
-    )
+def _are_entries(cells: Sequence[str], slack: int = 0) -> bool:
+    return sum(not (is_number(c) or c in ABSENT or c.lower() == "inf") for c in cells) <= slack
 
 
 def _entries(rows: Grid, columns: range, choices: Choices) -> tuple[Any, Choices, list[str]]:
@@ -197,8 +203,5 @@ def _entries(rows: Grid, columns: range, choices: Choices) -> tuple[Any, Choices
         return matrix, choices.preset(directed=False), []
     if (short := rows.sizes < columns.stop).any() and rows.separator and n == m:
         raise MultiscaleError(f"Line {rows.lines[short.argmax()]} has fewer than {m} entries.")
-    return (
-        matrix,
-        choices,
-        [f"{counted(n_missing, 'missing cell')} read as no edge"] * bool(n_missing),
-    )
+    note = f"{counted(n_missing, 'missing cell')} read as no edge"
+    return matrix, choices, [note] if n_missing else []

@@ -15,7 +15,7 @@ from multiscale.io.numbers import MISSING, to_integer, to_weights
 from multiscale.model.network import Network
 
 METIS_TOP = re.compile(
-    r"(?:%.*\n|\s*\n)*[ \t]*(\d{1,12})[ \t]+(\d{1,12})((?:[ \t]+\d{1,3}){,2})[ \t]*\n"
+    r"(?:%.*\n|[ \t]*\n)*[ \t]*(\d{1,12})[ \t]+(\d{1,12})((?:[ \t]+\d{1,3}){,2})[ \t]*\n"
 )
 
 
@@ -45,7 +45,8 @@ def read_nominations(table: Table, choices: Choices) -> Network | None:
     series = [i for i, stem in enumerate(stems) if stems.count(stem) > 2 and i and stem]
     if not series or choices.source or end_columns(table.names[: series[0]]):
         return None
-    series, egos = [i for i in series if stems[i] == stems[series[0]]], table.rows.column(0)
+    series = [i for i in series if stems[i] == stems[series[0]]]
+    egos = [cell.removesuffix(".0") for cell in table.rows.column(0)]
     named = [cell for index in series for cell in table.sample(index) if cell != "0"]
     if len({*egos}) < len(egos) or len({*named} & {*egos}) <= max(len({*named}) / 2, len(egos) / 4):
         return None

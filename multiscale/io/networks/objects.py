@@ -1,9 +1,11 @@
 """Networks held in other libraries' objects."""
 
+import stat
 import sys
 import warnings
 from collections.abc import Hashable, Iterable
 from contextlib import ExitStack
+from importlib import import_module
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -88,7 +90,7 @@ def from_anndata(adata: Any, choices: Choices) -> Network:
         )
     choices = attrs.evolve(choices, weight=choices.weight and AUTO, neighbors_key=None)
     network = assemble_matrix(adata.obsp[key], choices, adata.obs_names.tolist())
-    network = noted(network, [f"from obsp[{key!r}]"] * (key != "connectivities"))
+    network = noted(network, [] if key == "connectivities" else [f"from obsp[{key!r}]"])
     columns = {str(name): plain_values(column) for name, column in adata.obs.items()}
     return attrs.evolve(network, attributes=columns)
 
@@ -100,15 +102,15 @@ def plain_values(column: Any) -> list[Any]:
 
 def read_h5ad(path: PathLike) -> Any:
     """Return the AnnData of an .h5ad file or a zarr folder, if possible without its counts."""
+    is_zarr = stat.S_ISDIR((path := Path(path)).stat().st_mode)
     try:
         import anndata
-        import h5py
-        import zarr
-    except ImportError:
-        raise MultiscaleError("Reading AnnData needs its package: pip install anndata.") from None
-    is_zarr = (path := Path(path)).is_dir()
+
+        opener = import_module("zarr").open if is_zarr else import_module("h5py").File
+    except ImportError as error:
+        raise MultiscaleError(f"Reading it needs a package: pip install {error.name}.") from None
     with parsing("AnnData"), warnings.catch_warnings(action="ignore"), ExitStack() as stack:
-        store: Any = zarr.open(path, mode="r") if is_zarr else stack.enter_context(h5py.File(path))
+        store = opener(path, mode="r") if is_zarr else stack.enter_context(opener(path))
         if "obsp" in store:
             keys = [key for key in ("obs", "obsp", "uns") if key in store]
             return anndata.AnnData(**{key: anndata.io.read_elem(store[key]) for key in keys})

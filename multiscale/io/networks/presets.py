@@ -35,8 +35,8 @@ def apply_presets(table: Table, choices: Choices) -> tuple[Table, Choices]:
     attrs.evolve(choices, source=None, target=None).refuse()
     if "combined score" in plain or "stringdb score" in plain:
         choices = choices.preset(repeats="max")
-    if "name" in names and not end_columns(names) and choices.source is None:
-        edges = rows.columns([names.index("name")])
+    if "name" in plain and not end_columns(names) and choices.source is None:
+        edges = rows.columns([plain.index("name")])
         if matches(edges, CYTOSCAPE_EDGE).all():  # Cytoscape has the ends only in "A (pp) B"
             ends = [
                 pc.replace_substring_regex(edges, CYTOSCAPE_EDGE, end) for end in (r"\1", r"\2")

@@ -38,6 +38,8 @@ BY_SUFFIX = ("adjlist", "sif", "mitab", "metis", "gml", "json", "h5ad")
 FORMATS = {"edgelist", "matrix", "graphml", "gexf", *BY_SUFFIX, *TEXT_READERS}
 ALIASES = {"csv": "edgelist", "tsv": "edgelist", "net": "pajek", "zarr": "h5ad"}
 XML = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|!--|!DOCTYPE|graphml|gexf)|(\xff\xfe|\xfe\xff\0)<")
+# Matrix Market without its first line is a list of edges under a line of sizes.
+NO_BANNER = re.compile(r"(?i)(?!%%matrixmarket)(%.*\n)*(\d+) +\2 +\d+ *\n")
 SIGNATURES = {
     "mtx": r"(?i)\A\s*%%matrixmarket",
     "pajek": r"(?im)^\s*\*(vertices\s+\d|network\b)",
@@ -127,8 +129,10 @@ def _read(path: Any, format: str | None, choices: Choices, sheet: Any, encoding:
     found = encoding or files.find_encoding(data)
     text = files.decode(data, found)
     del data
+    if suffix == "mtx" and not (format or choices.two_mode) and NO_BANNER.match(text):
+        format, choices = "edgelist", choices.preset(header=True)
     network = _read_text(text, format or _find_format(text, suffix), choices)
-    return noted(network, ["read as cp1252"] * (found == "cp1252" != encoding))
+    return noted(network, ["read as cp1252"] if found == "cp1252" and not encoding else [])
 
 
 def _find_format(text: str, suffix: str) -> str | None:

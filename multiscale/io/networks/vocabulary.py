@@ -42,6 +42,7 @@ NOT_WEIGHTS = TIMES | _set(
     "adjp pcorr bfdr fwer lfdr pep evalue eval dissimilarity distances divergence error err rmsd "
     "rmse kd ki duration latency delay km miles"
 )
+TOTALS = _set("total totals sum")
 ORDINALS = _set("1/2 0/1 one/two a/b x/y u/v i/j s/t")
 
 
