@@ -129,7 +129,7 @@ def test_placeholders_and_totals_are_no_nodes(read):
 def test_a_matrix_with_a_flaw_is_not_offered_as_edges(read):
     matrix = "x,a,b,c,d\na,0,1,2,3\nb,1,0,4,5\nc,2,4,0,6\nd,3,5,6,0\n"
     assert read(matrix.replace("x,a,b", "x,A,B")) == read(matrix)
-    noted = "x,a,b,c,d,note\n" + "".join(f"{name},0,1,2,3,new\n" for name in "efgh")
+    noted = ",a,b,c,d,note\n" + "".join(f"{name},0,1,2,3,new\n" for name in "efgh")
     for text, cause in (matrix.replace("6,0", "6,new"), "Line 5"), (noted, "nothing but numbers"):
         with pytest.raises(ms.MultiscaleError, match=cause) as error:
             read(text)

@@ -157,10 +157,9 @@ def _free_columns(table: Table, choices: Choices) -> list[int]:
 
 def _refuse_measurements(table: Table, free: list[int]) -> None:
     """Refuse a table of values for each node, such as a matrix with one cell that is no number."""
-    first, second = map(table.sample, free[:2])
-    if _overlap(first, second):
+    is_wide = len(free) > 3 and _are_distinct(table.sample(0)) and table.share(0, QUANTITY) < 0.5
+    if _overlap(*map(table.sample, free[:2])) and not (is_wide and free[0]):
         return
-    is_wide = len(free) > 3 and _are_distinct(first) and table.share(free[0], QUANTITY) < 0.5
     for index in free[:2]:
         is_weight = table.names and known.best_weight([table.names[index]]) == 0
         are_values = table.share(index, QUANTITY if is_wide else r"-?\d*\.\d+(e[-+]?\d+)?") > 0.3

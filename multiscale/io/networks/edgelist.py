@@ -60,11 +60,11 @@ def _rows_with_nodes(rows: Grid, ends: Sequence[int]) -> tuple[Grid, list[str], 
         rows = without(rows, np.arange(len(rows)) == len(rows) - 1, "of totals")
     nodes, codes = _read_ends(rows, ends)
     # NA can be a name, but not among many numbers.
-    words = list(islice(filterfalse(str.isdecimal, nodes), 3))
+    words = list(islice(filterfalse(str.isdecimal, nodes), 9))
     is_numbered = len(nodes) > 10 and all(word.lower() in MISSING for word in words)
     for mark in words if is_numbered else {"-"}.intersection(nodes):
-        lacking = among(rows.columns(ends), [mark]).reshape(-1, 2).any(axis=1)
-        rows = without(rows, lacking, f"with {mark} for a node")
+        lacking = among(rows.columns(ends), [mark])
+        rows = without(rows, lacking[::2] | lacking[1::2], f"with {mark} for a node")
         nodes, codes = _read_ends(rows, ends)
     if not rows.separator and 0 < (dates := sum(" 00:00:00" in n for n in nodes)) < len(nodes):
         note = f"{counted(dates, 'name')} stored as a date, as Excel does to SEPT2"
@@ -93,14 +93,14 @@ def _check_ends(
 def _read_ends(rows: Grid, ends: Sequence[int]) -> tuple[list[str], Integers]:
     """Return the names in two columns in order of appearance, and each cell's position."""
     nodes, codes = encode_names(rows.columns(ends))
-    listed = "\n" + "\n".join(nodes) + "\n"
-    suspects = nodes if "\n\n" in listed or "\n#" in listed else ()
+    listed = "\n".join([*nodes, ""])
+    suspects = nodes if "#" in listed or not all(nodes) else ()
     if bad := [name for name in suspects if not name or re.match(FAILED_CELL, name)]:
         line = rows.lines[np.argmax(codes == nodes.index(bad[0])) // 2]
         fault = f"has the spreadsheet error {bad[0]} for" if bad[0] else "lacks"
         raise MultiscaleError(f"Line {line} {fault} one of an edge's two nodes. Correct it.")
     # pandas turns a column of whole numbers into floats when one is missing.
-    if 0 < listed.count(".0\n") == listed.count(".") < len(nodes):
+    if "." in listed and listed.count(".0\n") == listed.count(".") < len(nodes):
         return respell(nodes, codes, lambda name: re.sub(r"^(-?\d+)\.0$", r"\1", name))
     return nodes, codes
 

@@ -34,7 +34,7 @@ def from_frame(frame: pd.DataFrame, choices: Choices) -> Network:
         return network
     rows = Grid.from_columns([_texts(column) for _, column in frame.items()], np.arange(len(frame)))
     if is_open and (survey := read_nominations(Table(names, rows), choices)):
-        egos = dict(zip(rows.column(0), frame.iloc[:, 0].tolist(), strict=True))
+        egos: Any = dict(zip(rows.column(0), frame.iloc[:, 0].tolist(), strict=True))
         return attrs.evolve(survey, nodes=tuple(egos.get(node, node) for node in survey.nodes))
 
     def own(lines: Any, ends: tuple[int, int], places: Any) -> Any:
