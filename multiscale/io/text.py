@@ -91,8 +91,9 @@ def _is_incidental(separator: str, lines: Sequence[str]) -> bool:
 
 def _find_comments(text: str, lines: Texts) -> Flags:
     comments = np.zeros(len(lines), bool)
-    if any(mark in text for mark in "#%/`"):
-        comments = matches(lines, COMMENT)
+    if end := max(map(text.rfind, "#%/`")) + 1:
+        n = text.count("\n", 0, end) + 1  # most files have comments only at the top
+        comments[:n] = matches(lines[:n], COMMENT)
         marked = np.flatnonzero(comments)
         # Where the second name of a row is a hashtag, the first can be one too.
         tags = text.count("#") > len(marked) and matches(lines, r'^#?[^#\s,;]+[\s,;]+"?#\pL').any()

@@ -82,7 +82,7 @@ class Network:
         or "once", which gives every edge the weight 1.
         """
         names = _distinct(nodes)
-        index = np.int32 if max(len(names), 2 * np.size(sources)) < 2**31 else np.int64
+        index: Any = np.int32 if max(len(names), 2 * np.size(sources)) < 2**31 else np.int64
         tails, heads = np.asarray(sources, index), np.asarray(targets, index)
         values = np.ones(len(tails), bool) if weights is None else np.asarray(weights, np.float64)
         loops = tails == heads
