@@ -5,7 +5,7 @@ import platform
 
 import psutil
 
-from benchmarks import complexes, functions, levels, peers, scaling
+from benchmarks import complexes, functions, levels, peers, scaling, two_mode
 from benchmarks.common import data_folder
 
 PARTS = {
@@ -25,6 +25,8 @@ PARTS = {
     "trust": levels.trust,
     "labelled": levels.labelled,
     "sparse": levels.sparse,
+    "two-mode": two_mode.levels,
+    "two-mode-speed": two_mode.speed,
     "complexes": complexes.quality,
     "weights": complexes.weights,
     "finders": complexes.speed,
@@ -35,7 +37,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         prog="python -m benchmarks",
         description=__doc__,
-        epilog="\n".join(f"  {name:10} {part.__doc__}" for name, part in PARTS.items()),
+        epilog="\n".join(f"  {name:14} {part.__doc__}" for name, part in PARTS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("parts", nargs="*", metavar="PART", help="by default, all of those below")

@@ -80,6 +80,9 @@ class Abilities:
         Where False, the method is given the network without its weights or its directions.
     signed
         Where False, a network with negative weights is refused.
+    two_mode
+        Where True, it finds groups that hold both modes of a two-mode network. Where False, such a
+        network is refused. Left undeclared, it runs as on any other, and the result notes that.
     random
         Whether the answer depends on the generator. If so, each scale is tried several times.
     releases_gil
@@ -96,6 +99,7 @@ class Abilities:
     weighted: bool = False
     directed: bool = False
     signed: bool = False
+    two_mode: bool | None = None
     random: bool = False
     releases_gil: bool = False
     filtered: bool = False

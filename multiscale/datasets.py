@@ -12,7 +12,7 @@ from multiscale.model.arrays import Floats, Integers
 from multiscale.model.network import Network
 from multiscale.model.partition import Partition
 
-__all__ = ["Dataset", "h_network", "karate", "nested_lfr", "ring_of_rings"]
+__all__ = ["Dataset", "h_network", "karate", "nested_lfr", "ring_of_rings", "two_mode_blocks"]
 
 # From Zachary (1977), with members numbered from 0: each one's friends of higher number.
 KARATE_FRIENDS = {
@@ -167,6 +167,66 @@ def ring_of_rings(n_rings: int = 5, ring_size: int = 20, *, bridge_weight: float
     weights = np.append(np.ones(rings.size), np.full(n_rings, bridge_weight))
     network = Network.from_edges(range(rings.size), sources, targets, weights)
     return _dataset(network, rings.ravel() // ring_size)
+
+
+def two_mode_blocks(
+    n_users: int = 1200,
+    n_items: int = 400,
+    *,
+    groups: Sequence[int] = (16, 4),
+    mixing: Sequence[float] = (0.2, 0.08),
+    degree: float | tuple[float, float] = (6, 30),
+    popularity: float = 10,
+    seed: int = 0,
+) -> Dataset:
+    """Generate users who choose items, in nested groups that hold both.
+
+    Parameters
+    ----------
+    n_users, n_items
+        The sizes of the two modes.
+    groups
+        The number of groups at each level, fine to coarse. Each divides the one before. With no
+        levels, the network is random.
+    mixing
+        For each level, the share of choices that are made anywhere in the next coarser group, or in
+        the whole network.
+    degree
+        Every user's number of choices, or the ends of a power law with exponent 2. An item that is
+        chosen twice counts once.
+    popularity
+        How many times likelier the most popular item is than the least, by the same law.
+    seed
+        The same seed gives the same network.
+
+    Examples
+    --------
+    >>> network, truth = two_mode_blocks()
+    >>> network.mode_names, [level.n_communities for level in truth]
+    (('user', 'item'), [16, 4])
+    """
+    counts = np.array([*groups, 1])
+    nested = counts.min() >= 1 and not (counts[:-1] % counts[1:]).any()
+    _require(nested, "each number of groups must divide the one before")
+    _require(counts[0] <= min(n_users, n_items), "every group needs a user and an item")
+    shares = len(mixing) == len(groups) and min(mixing, default=0) >= 0 and sum(mixing) <= 1
+    _require(shares, "mixing has a share for each level, and they add up to at most 1")
+    rng = np.random.default_rng(checked_seed(seed))
+    user_group, item_group = (np.arange(n) * counts[0] // n for n in (n_users, n_items))
+    degrees = np.rint(_power_law(degree, DEGREE_EXPONENT, n_users, rng)).astype(np.int64)
+    users = np.repeat(np.arange(n_users), degrees)
+
+    # Items share a line by their popularity, and a choice is a point in a run of fine groups.
+    line = np.append(0, np.cumsum(_power_law((1, popularity), DEGREE_EXPONENT, n_items, rng)))
+    borders = line[np.searchsorted(item_group, np.arange(counts[0] + 1))]
+    widths = rng.choice(counts[0] // counts, len(users), p=[1 - sum(mixing), *mixing])
+    first = user_group[users] // widths * widths
+    items = np.searchsorted(line[1:], rng.uniform(borders[first], borders[first + widths]))
+    network = Network.from_two_modes(
+        range(n_users), range(n_items), users, items, mode_names=("user", "item"), repeats="once"
+    )
+    fine = np.append(user_group, item_group)
+    return _dataset(network, *(fine // (counts[0] // count) for count in groups))
 
 
 def _require(holds: object, rule: str) -> None:

@@ -20,6 +20,20 @@ def networks(draw, max_nodes=12, signed=False, directed=False):
     )
 
 
+@st.composite
+def two_mode_networks(draw, max_nodes=12, signed=False, directed=False):
+    """Any small two-mode network with at least one edge. Its modes come in any order."""
+    others = draw(st.lists(st.integers(0, 1), max_size=max_nodes - 2))
+    modes = np.array(draw(st.permutations([0, 1, *others])))
+    pairs = st.sampled_from(np.argwhere(modes[:, None] != modes).tolist())
+    sources, targets = np.array(draw(st.lists(pairs, min_size=1, max_size=3 * len(modes)))).T
+    weight = st.sampled_from([0.25, 1.0, 1.0, 3.0] + [-1.0, -2.0] * signed)
+    weights = [draw(weight) for _ in sources]
+    return ms.Network.from_edges(
+        range(len(modes)), sources, targets, weights, directed=directed, repeats="max"
+    ).with_modes(modes)
+
+
 def blocks(sizes, inside, between, seed=0, directed=False):
     """A planted partition, and its labels."""
     labels = np.repeat(np.arange(len(sizes)), sizes)

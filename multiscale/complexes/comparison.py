@@ -177,6 +177,7 @@ def compare_finders(
     seed: int | None = 0,
     weight: str | None = "auto",
     directed: bool | None = None,
+    two_mode: bool | None = None,
     workers: int | None = None,
     progress: bool | None = None,
 ) -> FinderComparison:
@@ -197,7 +198,7 @@ def compare_finders(
         As for `evaluate`.
     fdr
         As for `find_complexes`. A rate holds for every finder, and for no detector.
-    seed, weight, directed, workers, progress
+    seed, weight, directed, two_mode, workers, progress
         As for `find_complexes`.
 
     Examples
@@ -214,7 +215,7 @@ def compare_finders(
         raise MultiscaleError("`methods` is empty. Name a finder, or leave it out to run them all.")
     fdr, seed = checked_fdr(fdr), checked_seed(seed)
     running = {"seed": seed, "workers": worker_count(workers), "progress": progress}
-    network = as_network(graph, weight=weight, directed=directed)
+    network = as_network(graph, weight=weight, directed=directed, two_mode=two_mode)
     known = Reference.within(as_complexes(reference, network), network.nodes)
     control = rewired(network, np.random.default_rng(seed))
     rows = []

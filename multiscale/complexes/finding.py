@@ -39,6 +39,7 @@ def find_complexes(
     seed: int | None = 0,
     weight: str | None = "auto",
     directed: bool | None = None,
+    two_mode: bool | None = None,
     workers: int | None = None,
     progress: bool | None = None,
     **options: Any,
@@ -59,7 +60,7 @@ def find_complexes(
         do, without q-values.
     seed
         The same seed gives the same complexes.
-    weight, directed
+    weight, directed, two_mode
         How to read the graph; see `as_network`.
     workers
         How many cores to use; by default all.
@@ -83,7 +84,7 @@ def find_complexes(
     """
     chosen, fdr = finder_or_detector(method, options), checked_fdr(fdr)
     seed, workers = checked_seed(seed), worker_count(workers)
-    network = as_network(graph, weight=weight, directed=directed)
+    network = as_network(graph, weight=weight, directed=directed, two_mode=two_mode)
     if kind_of(chosen) == "detector":
         if isinstance(fdr, float):
             raise MultiscaleError(

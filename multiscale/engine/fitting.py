@@ -20,6 +20,16 @@ def fit_network(method: Detector | Finder, network: Network) -> tuple[Network, t
             f"{network.nodes[sources[edge]]!r} to {network.nodes[targets[edge]]!r} has "
             f"{weights[edge]:g}. Remove such edges, or use the detector 'rb' or 'cpm'."
         )
+    if network.modes is not None and abilities.two_mode is False:
+        raise MultiscaleError(
+            f"{method.name} cannot take a two-mode network. Use the detector 'rb', or the finder "
+            "'persistent'."
+        )
+    if network.modes is not None and abilities.two_mode is None:
+        notes.append(
+            f"{method.name} does not declare that it handles two modes, and may have treated all "
+            "nodes as one kind. The detectors 'rb' and 'cpm' do handle them."
+        )
     if network.directed and not abilities.directed:
         network = network.undirected()
         notes.append(f"{method.name} has no use for direction, so arcs were read as edges.")

@@ -27,7 +27,7 @@ class Objective:
     flow
         A symmetric matrix, sparse or dense.
     masses
-        A non-negative value for each node, or a row of them.
+        A value for each node, or a row of them.
     coefficients
         One for each column of `masses`.
 

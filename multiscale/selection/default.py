@@ -165,13 +165,15 @@ class Rule:
             self.evidence.seed,
             lambda draws: self.pool.all(Evidence.optimum, draws),
         )
-        arcs = self.evidence.null.arcs()
+        arcs, modes = self.evidence.null.arcs(), self.evidence.null.modes
 
         def passes(peak: Peak) -> bool:
             padded = [None, *levels, None]
             finer, coarser = padded[levels.index(peak)], padded[levels.index(peak) + 2]
             parents = coarser.labels if coarser else self._root(peak.labels)
-            as_merger = merger_p_value(arcs, peak.labels, finer.labels, parents) if finer else 0.0
+            as_merger = (
+                merger_p_value(arcs, peak.labels, finer.labels, parents, modes) if finer else 0.0
+            )
             # A lesser level does not overrule the best, which is then tested without it.
             peak.conditional = as_merger <= self.significance or peak is not ranked[-1]
             peak.p_value = as_merger if peak.conditional else 0.0

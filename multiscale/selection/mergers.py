@@ -5,10 +5,13 @@ from scipy.special import betainc, gammaln
 
 from multiscale.model.arrays import Integers, Labels, Sparse
 from multiscale.model.partition import intersect
+from multiscale.optimize.potts import configuration_null
 from multiscale.selection.ties import membership, within
 
 
-def merger_p_value(arcs: Sparse, labels: Labels, finer: Labels, parents: Labels) -> float:
+def merger_p_value(
+    arcs: Sparse, labels: Labels, finer: Labels, parents: Labels, modes: Labels | None = None
+) -> float:
     """Return the chance that some merger of the finer communities holds as many of their links.
 
     By chance, two of them in one parent are linked in proportion to their strengths. The tail is
@@ -29,14 +32,12 @@ def merger_p_value(arcs: Sparse, labels: Labels, finer: Labels, parents: Labels)
     size = bundles.sum() ** 2 / np.square(bundles).sum() / 2
     held = size * within(links, merged).sum() / links.sum()
 
-    leaving, entering = (np.bincount(groups, arcs.sum(axis=axis)) for axis in (1, 0))
-    leaving = leaving / np.bincount(parent_of, leaving).clip(1e-300)[parent_of]
-
-    def expected_within(blocks: Integers) -> float:
-        in_blocks = np.bincount(blocks, leaving) @ np.bincount(blocks, entering)
-        return float(in_blocks - leaving @ entering)
-
-    chance = np.clip(expected_within(merged) / expected_within(parent_of), 0, 1)
+    null = configuration_null(arcs, parents, modes, directed=True)
+    in_groups, in_merged, in_parents = (
+        sum(factor * np.square(np.bincount(blocks, masses)).sum() for masses, factor in null)
+        for blocks in (groups, merged[groups], parents)
+    )
+    chance = np.clip((in_merged - in_groups) / (in_parents - in_groups), 0, 1)
     if held <= chance * size:
         return 1.0
     tail = max(betainc(held, size - held + 1, chance), 1e-300)

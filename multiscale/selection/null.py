@@ -1,4 +1,4 @@
-"""Random networks that keep each node's degree and strength."""
+"""Random networks that keep each node's degree, strength and mode."""
 
 import math
 
@@ -23,7 +23,7 @@ class Null:
     """The linked pairs of nodes, and which of them may trade places.
 
     Two opposite arcs are one pair, so that they are rewired as one. A lone arc runs from tail to
-    head, and its `backward` weight is 0.
+    head, and its `backward` weight is 0. With two modes, any other pair has its tail in the first.
 
     Attributes
     ----------
@@ -43,23 +43,28 @@ class Null:
     directed: bool
     gains: Floats
     unit: float
+    modes: Labels | None
 
     @classmethod
     def of(cls, network: Network) -> "Null":
         """List the pairs of a network."""
-        tails, heads, forward = network.edges()
+        entries, modes = network.adjacency.tocoo(), network.modes
+        tails, heads, forward = entries.row, entries.col, entries.data
         backward = network.adjacency[heads, tails] if network.directed else forward
-        once = (backward == 0) | (tails < heads)
+        once = (backward == 0) | (tails < heads if modes is None else modes[tails] == 0)
         tails, heads = tails[once].astype(np.int32), heads[once].astype(np.int32)
         forward, backward = forward[once], backward[once]
         unit, n = float(np.median(np.abs(forward))), network.n_nodes
         logs = np.log2(np.maximum(np.abs(forward), np.abs(backward)) / unit)
-        if len(tails) > DENSE * math.comb(n, 2):
+        possible = math.comb(n, 2) if modes is None else np.bincount(modes).prod()
+        if len(tails) > DENSE * possible:
             kinds, gains = np.zeros(len(tails)), _gains(np.append(tails, heads), logs, n)
         else:
             kinds, gains = 2 * np.floor(logs + 1e-9) + (forward < 0), np.ones(n)
         kinds = 2 * np.unique(kinds, return_inverse=True)[1] + (backward == 0)
-        return cls(tails, heads, forward, backward, kinds, network.directed, gains, unit)
+        if modes is not None:
+            kinds = 2 * kinds + modes[tails]
+        return cls(tails, heads, forward, backward, kinds, network.directed, gains, unit, modes)
 
     def inside(self, parents: Labels) -> "Rewiring":
         """Return the pairs that lie inside a parent, ready to be rewired there."""
@@ -109,7 +114,8 @@ class Rewiring:
         """Return a random version, in which every node has its degree and its strength."""
         real = self.pairs
         pairs = real[np.arange(len(real))].scaled(1 / real.gains, 1 / real.gains)
-        oriented = real.backward[self.class_bounds[:-1]] == 0
+        # Where heads trade only with heads, arcs keep their direction and modes stay apart.
+        oriented = (real.backward[self.class_bounds[:-1]] == 0) | (real.modes is not None)
         columns = pairs.tails, pairs.heads, pairs.forward, pairs.backward
         alone = np.arange(len(self.parents), dtype=np.int32)
         for seed in rng.bit_generator.random_raw((2, 1)):
@@ -119,7 +125,8 @@ class Rewiring:
 
     def objective(self) -> Objective:
         """Return the modularity of the tempered weights, inside each parent."""
-        return block_modularity(self.pairs.arcs(), self.parents, directed=self.pairs.directed)
+        pairs = self.pairs
+        return block_modularity(pairs.arcs(), self.parents, pairs.modes, directed=pairs.directed)
 
 
 def _balanced(pairs: Null, real: Null) -> Null:

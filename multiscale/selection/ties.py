@@ -11,6 +11,7 @@ from multiscale.model.arrays import Flags, Floats, Integers, Labels, Sparse
 from multiscale.model.network import Network
 from multiscale.model.partition import canonical, typical_size
 from multiscale.optimize.objective import Objective
+from multiscale.optimize.potts import block_modularity
 
 # Fewer nodes than the first are no community. Fewer than the second are tiny, in a partition whose
 # typical community is that many times larger.
@@ -39,6 +40,7 @@ class Ties:
     """A network's positive edges, without direction and with tempered weights."""
 
     matrix: Sparse
+    modes: Labels | None
 
     @classmethod
     def of(cls, network: Network) -> "Ties | None":
@@ -47,13 +49,13 @@ class Ties:
         if not matrix.nnz:
             return None
         matrix.data = tempered(matrix.data, float(np.median(matrix.data)))
-        return cls(matrix)
+        return cls(matrix, network.modes)
 
     @cached_property
     def modularity(self) -> Objective:
         """The modularity of the ties."""
-        shares = self.matrix / self.matrix.sum()
-        return Objective(shares, shares.sum(axis=1))
+        whole = np.zeros(self.matrix.shape[0], np.int32)
+        return block_modularity(self.matrix, whole, self.modes, directed=False)
 
     def connected(self, labels: Integers) -> Labels:
         """Return the partition into the connected pieces of each community."""

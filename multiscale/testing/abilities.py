@@ -33,7 +33,7 @@ class AbilityChecks:
         return [*always, *(check for check, applies in declared if applies)]
 
     def takes_tiny_networks(self, method: Any) -> None:
-        for description, network in networks.tiny().items():
+        for description, network in networks.tiny(method.abilities).items():
             try:
                 self.answers(method, [network], 0)
             except Exception as error:

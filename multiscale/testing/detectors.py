@@ -10,6 +10,7 @@ from multiscale.engine.answers import CheckedPrepared, cost
 from multiscale.model.arrays import Labels
 from multiscale.model.network import Network
 from multiscale.model.partition import canonical
+from multiscale.optimize.overlap import adjusted_rand
 from multiscale.testing import networks
 from multiscale.testing.abilities import AbilityChecks
 from multiscale.testing.common import CheckFunction, require, require_number
@@ -27,6 +28,7 @@ def checks_for(detector: Any) -> list[CheckFunction]:
         takes_scales_in_any_order,
         scores_better_partitions_higher,
         *AbilityChecks(_answers).chosen_by(detector.abilities),
+        *([joins_two_modes] if detector.abilities.two_mode else []),
         *([is_thread_safe] if detector.abilities.releases_gil else []),
         *([estimates_memory] if hasattr(detector, "memory") else []),
     ]
@@ -87,6 +89,16 @@ def scores_better_partitions_higher(detector: Any) -> None:
         require(np.isclose(own, renamed), "the quality depends on how communities are numbered")
         margins.append(0 if np.isclose(own, shuffled) else np.sign(own - shuffled))
     require(sum(margins) >= 0, "shuffled labels score higher than its own; higher must be better")
+
+
+def joins_two_modes(detector: Any) -> None:
+    answers, groups = _answers(detector, [networks.two_mode()], 0)[0], networks.two_mode_groups()
+    best = max(adjusted_rand(canonical(labels), canonical(groups)) for labels in answers)
+    require(
+        best >= 0.8,
+        "it declares two_mode=True, but at no scale found four clear groups of users with their "
+        f"items (best ARI {best:.2f}); communities must hold both of network.modes",
+    )
 
 
 def is_thread_safe(detector: Any) -> None:

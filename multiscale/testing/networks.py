@@ -5,14 +5,31 @@ from typing import Any
 import numpy as np
 
 from multiscale.contracts import Abilities
-from multiscale.model.network import Network
+from multiscale.model.arrays import Integers
+from multiscale.model.network import Network, nodes_of_modes
 
 N_NODES = 48
+MODE_NAMES = ("user", "item")
 
 
 def planted() -> Network:
     """Return six groups of eight nodes, which pair up into three."""
     return _named(_planted_edges())
+
+
+def two_mode() -> Network:
+    """Return four groups of eight users and four items. They share names, and come in any order."""
+    modes, groups = (np.arange(N_NODES) % 3 == 1) * 1, two_mode_groups()
+    chance = np.where(groups == groups[:, None], 0.9, 0.03) * (modes > modes[:, None])
+    names = np.where(modes, modes.cumsum(), (1 - modes).cumsum()).tolist()
+    nodes = nodes_of_modes(names, modes, MODE_NAMES)
+    ends = np.nonzero(_chances(5) < chance)
+    return Network.from_edges(nodes, ends[0], ends[1]).with_modes(modes, MODE_NAMES)
+
+
+def two_mode_groups() -> Integers:
+    """Return the group of each node of `two_mode`."""
+    return np.arange(N_NODES) // 12
 
 
 def ambiguous() -> list[Network]:
@@ -22,16 +39,22 @@ def ambiguous() -> list[Network]:
     return [_named(each) for each in (ring, lattice, np.triu(_chances(1) < 0.2, 1))]
 
 
-def tiny() -> dict[str, Network]:
+def tiny(abilities: Abilities) -> dict[str, Network]:
     """Return networks that have tripped methods up, by their descriptions."""
     star = np.zeros((6, 6))
     star[0, 1:] = 1
-    return {
+    one_mode = {
         "one edge": _named(np.eye(2, k=1)),
         "a star": _named(star),
         "a complete graph": _named(np.tri(5, k=-1)),
         "two separate triangles": _named(np.kron(np.eye(2), np.tri(3, k=-1))),
     }
+    two_modes = {
+        "one edge between two modes": one_mode["one edge"].with_modes([1, 0]),
+        "a two-mode star": one_mode["a star"].with_modes([0, 1, 1, 1, 1, 1]),
+        "a complete two-mode graph": Network.from_two_modes("abc", "xy", [0, 1, 2] * 2, [0, 1] * 3),
+    }
+    return one_mode | two_modes if abilities.two_mode else one_mode
 
 
 def weighted() -> list[Network]:
@@ -58,7 +81,8 @@ def signed() -> list[Network]:
 def suited_to(abilities: Abilities) -> list[Network]:
     """Return one network of each type that a method with these abilities is given."""
     makers = {weighted: abilities.weighted, directed: abilities.directed, signed: abilities.signed}
-    return [planted(), *(make()[0] for make, able in makers.items() if able)]
+    suited = [planted(), *(make()[0] for make, able in makers.items() if able)]
+    return [*suited, two_mode()] if abilities.two_mode else suited
 
 
 def _chances(seed: int) -> Any:

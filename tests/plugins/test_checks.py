@@ -81,7 +81,12 @@ def with_weights(change):
     return seeing(lambda network: ms.Network.from_matrix(change(network.adjacency)))
 
 
+def mode_by_mode(network, scale, rng):
+    return 2 * potts(network, scale, rng) + network.modes
+
+
 FAULTY_DETECTORS = [
+    ("joins_two_modes", detector(mode_by_mode, two_mode=True)),
     ("uses_weights", detector(seeing(ms.Network.unweighted), weighted=True)),
     ("uses_direction", detector(seeing(ms.Network.undirected), directed=True)),
     ("uses_signs", detector(with_weights(abs), signed=True)),
@@ -161,6 +166,7 @@ def finder(function, **abilities):
         ("returns_node_names", finder(lambda network, rng: [set()])),
         ("finds_dense_groups", finder(lambda network, rng: [])),
         ("uses_weights", finder(lambda network, rng: cliques(network), weighted=True)),
+        ("joins_two_modes", finder(lambda network, rng: cliques(network), two_mode=True)),
         ("is_deterministic", finder(lambda network, rng: cliques(network)[rng.integers(9) :])),
         ("leaves_the_network_unchanged", finder(lambda network, rng: cliques(doubled(network)))),
     ],

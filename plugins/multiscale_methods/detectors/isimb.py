@@ -31,7 +31,9 @@ class ISIMB:
         bounds=(1e-3, 1 - 1e-12),
         start=0.9,
     )
-    abilities: ClassVar[ms.Abilities] = ms.Abilities(weighted=True, releases_gil=True)
+    abilities: ClassVar[ms.Abilities] = ms.Abilities(
+        weighted=True, two_mode=True, releases_gil=True
+    )
     offers: ClassVar = ("memory", "operations")
 
     def methods_text(self, cite: Callable[[str], str]) -> str:

@@ -43,7 +43,9 @@ class Map:
     @property
     def abilities(self) -> ms.Abilities:
         native = self.optimizer == "native"
-        return ms.Abilities(weighted=True, directed=True, random=True, releases_gil=native)
+        return ms.Abilities(
+            weighted=True, directed=True, two_mode=True, random=True, releases_gil=native
+        )
 
     def methods_text(self, cite: Callable[[str], str]) -> str:
         equation = f"the map equation at a Markov time t{cite(self.citation)}"

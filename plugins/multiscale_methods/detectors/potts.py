@@ -57,7 +57,12 @@ class Potts:
     def abilities(self) -> ms.Abilities:
         native = self.optimizer == "native"
         return ms.Abilities(
-            weighted=True, directed=True, signed=True, random=True, releases_gil=native
+            weighted=True,
+            directed=True,
+            signed=True,
+            two_mode=True,
+            random=True,
+            releases_gil=native,
         )
 
 
@@ -103,5 +108,7 @@ class CPM(Potts):
     def prepare(self, network: ms.Network) -> Resolutions:
         from multiscale.optimize import constant_potts
 
-        density = float(abs(network.adjacency.data).sum()) / network.n_nodes**2
+        n, modes = network.n_nodes, network.modes
+        pairs = n**2 if modes is None else 2 * int(modes.sum()) * int(n - modes.sum())
+        density = float(abs(network.adjacency.data).sum()) / pairs
         return Resolutions(constant_potts(network), self.optimizer, start=density)

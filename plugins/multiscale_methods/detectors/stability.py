@@ -38,6 +38,7 @@ class Stability:
         return ms.Abilities(
             weighted=True,
             directed=self.form == "directed",
+            two_mode=True,
             random=True,
             releases_gil=self.optimizer == "native",
         )

@@ -32,7 +32,7 @@ class CFinder:
 
     @property
     def abilities(self) -> ms.Abilities:
-        return ms.Abilities(weighted=self.edge_threshold is not None)
+        return ms.Abilities(weighted=self.edge_threshold is not None, two_mode=False)
 
     def __call__(self, network: ms.Network, rng: Generator) -> list[ms.Complex]:
         from multiscale_methods.finders import cfinder_search

@@ -28,7 +28,7 @@ class ClusterONE:
         "Nepusz T, Yu H, Paccanaro A (2012). Detecting overlapping protein complexes in protein-"
         "protein interaction networks. Nature Methods 9, 471–472."
     )
-    abilities: ClassVar[ms.Abilities] = ms.Abilities(weighted=True)
+    abilities: ClassVar[ms.Abilities] = ms.Abilities(weighted=True, two_mode=False)
     offers: ClassVar = ("notes",)
 
     min_size: int = min_size_option(3)

@@ -51,7 +51,7 @@ class CMC:
 
     @property
     def abilities(self) -> ms.Abilities:
-        return ms.Abilities(weighted=self.rounds == 0)
+        return ms.Abilities(weighted=self.rounds == 0, two_mode=False)
 
     def notes(self, network: ms.Network) -> list[str]:
         from multiscale_methods.finders.weights import Confidences

@@ -26,7 +26,7 @@ class MCL:
         "van Dongen S (2000). Graph clustering by flow simulation. PhD thesis, University of "
         "Utrecht."
     )
-    abilities: ClassVar[ms.Abilities] = ms.Abilities(weighted=True)
+    abilities: ClassVar[ms.Abilities] = ms.Abilities(weighted=True, two_mode=True)
 
     inflation: float = ms.option(
         default=2.0, help="Larger values give smaller groups.", validator=[gt(1), le(30)]

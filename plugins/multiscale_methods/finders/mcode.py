@@ -25,7 +25,7 @@ class MCODE:
         "Bader GD, Hogue CWV (2003). An automated method for finding molecular complexes in large"
         " protein interaction networks. BMC Bioinformatics 4, 2."
     )
-    abilities: ClassVar[ms.Abilities] = ms.Abilities()
+    abilities: ClassVar[ms.Abilities] = ms.Abilities(two_mode=False)
 
     degree_cutoff: int = ms.option(
         default=2, help="Nodes with fewer neighbours score 0.", validator=ge(0)

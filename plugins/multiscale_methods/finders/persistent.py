@@ -26,7 +26,7 @@ class Persistent:
 
     name: ClassVar[str] = "persistent"
     abilities: ClassVar[ms.Abilities] = ms.Abilities(
-        weighted=True, random=True, releases_gil=True, filtered=True
+        weighted=True, two_mode=True, random=True, releases_gil=True, filtered=True
     )
 
     min_size: int = min_size_option(3)
