@@ -30,7 +30,7 @@ def export_tree(tree: Communities, path: PathLike) -> None:
 def tree_to_json(tree: Communities) -> dict[str, Any]:
     """Return the tree as strict JSON data."""
     rows = [each.record() | {"members": tree.names_in(each)} for each in tree]
-    return {"parameter": tree.sweep.parameter, "communities": plain(rows)}
+    return {"parameter": tree.sweep.parameter, "notes": [*tree.notes], "tree": plain(rows)}
 
 
 def _in_words(community: Community) -> str:

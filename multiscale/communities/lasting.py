@@ -1,24 +1,80 @@
 """The communities that last across the scales of a sweep."""
 
+from typing import Any
+
+import attrs
 import numpy as np
+import scipy.sparse as sp
 
 from multiscale.communities import nesting
 from multiscale.communities.support import agreed_members, follow
 from multiscale.engine.ordering import Ordering
-from multiscale.model.arrays import Floats, Integers, Sparse, read_only
+from multiscale.model.arrays import Flags, Floats, Integers, Sparse, read_only
 from multiscale.model.community import Communities, Community
-from multiscale.model.result import Result
+from multiscale.model.result import Level, Result
 from multiscale.model.sweep import Sweep
 from multiscale.optimize.following import Versions
+from multiscale.optimize.inside import inside_weights
 from multiscale.selection.candidates import width
 from multiscale.selection.curve import GAP
 from multiscale.selection.ladder import Ladder
-from multiscale.selection.ties import Ties
+from multiscale.selection.ties import LEAST_SIZE, Ties
 
-LEAST_SIZE = 10
 # A community holds where its support is above this.
 HOLDS = 0.7
-LEAST_LIFE = 1.1
+# The fewest members and the least life of a community. One of a level that beat chance needs half
+# of that life, and only as many members as any community.
+FEWEST, LEAST_LIFE = 8, 0.5
+# A few near neighbours stay together in any network, though most of their ties lead elsewhere. So a
+# group must last longer: by this over its size, times the root of the share of its ties that leave.
+CLUMPING = 30.0
+SLICES = (
+    "The network looks like a continuum, so these may be stretches of it between thin places, "
+    "rather than groups with gaps around them."
+)
+
+
+@attrs.frozen(eq=False)
+class Groups:
+    """Sets of nodes as a `membership`, each with its support at every rung of a ladder."""
+
+    ladder: Ladder
+    members: Sparse
+    support: Floats
+
+    @classmethod
+    def followed(cls, ladder: Ladder, members: Sparse, homes: Integers) -> "Groups":
+        """Measure the support of sets of nodes, each from the rung at which it was seen."""
+        return cls(ladder, members, follow(ladder, members, homes))
+
+    @property
+    def sizes(self) -> Integers:
+        """The number of members of each."""
+        return np.diff(self.members.indptr)
+
+    @property
+    def homes(self) -> Integers:
+        """The rung at which each has most support."""
+        return np.asarray(self.support.argmax(axis=1))
+
+    @property
+    def spells(self) -> Floats:
+        """What each rung adds to each life: its width at full support, and nothing at `HOLDS`."""
+        rungs = range(len(self.ladder))
+        widths = np.array([width(self.ladder.positions, rungs[at : at + 1]) for at in rungs])
+        return np.asarray((self.support - HOLDS).clip(0) * (widths / (1 - HOLDS)).astype("f"))
+
+    @property
+    def lives(self) -> Floats:
+        """How long each lasts."""
+        return np.asarray(self.spells.sum(axis=1))
+
+    def __getitem__(self, rows: Integers | Flags) -> "Groups":
+        return Groups(self.ladder, self.members[rows], self.support[rows])
+
+    def __add__(self, other: "Groups") -> "Groups":
+        members = sp.vstack([self.members, other.members], format="csr")
+        return Groups(self.ladder, members, np.vstack([self.support, other.support]))
 
 
 def lasting_communities(result: Result) -> Communities:
@@ -26,39 +82,76 @@ def lasting_communities(result: Result) -> Communities:
     sweep = result.sweep
     network = sweep.network if sweep.network and sweep.network.n_edges else None
     ordering = Ordering.of(sweep.nodes, network)
-    ladder = Ladder.of(sweep, ordering, Ties.of(ordering.core(network)) if network else None)
-    groups, homes = _lasting(ladder)
-    groups, parents = nesting.nested(groups)
-    support = follow(ladder, groups, homes)
+    ties = Ties.of(ordering.core(network)) if network else None
+    ladder = Ladder.of(sweep, ordering, ties)
+    groups = _of_tries(ladder, ties)
+    for level in result.levels:
+        if level.p_value is not None:
+            groups = _of_level(level, sweep, ladder, ordering) + groups
+    groups, parents = _as_tree(groups[nesting.compatible(groups.members, groups.lives)])
+    members, lives = np.split(groups.members.indices, groups.members.indptr[1:-1]), groups.lives
     found: dict[int, Community] = {}
-    for number, at in enumerate(_parents_first(parents, np.diff(groups.indptr)), 1):
-        positions = ordering.linked[groups.indices[groups.indptr[at] : groups.indptr[at + 1]]]
-        parent = found.get(parents[at])
-        found[at] = _community(sweep, ladder, f"C{number}", positions, support[at], parent)
-    return Communities(tuple(found.values()), sweep)
+    for number, at in enumerate(_parents_first(parents, groups.sizes), 1):
+        positions = read_only(ordering.linked[members[at]])
+        found[at] = Community(
+            name=f"C{number}",
+            members=frozenset(map(sweep.nodes.__getitem__, positions.tolist())),
+            positions=positions,
+            life=float(lives[at]),
+            parent=found.get(parents[at]),
+            **_along_scales(sweep, ladder, groups.support[at]),
+        )
+    objections = {candidate.objection for candidate in result.candidates}
+    are_slices = found and not result.levels and "continuum" in objections
+    return Communities(tuple(found.values()), sweep, (SLICES,) if are_slices else ())
 
 
-def _lasting(ladder: Ladder) -> tuple[Sparse, Integers]:
-    """Return groups that last and nearly nest, and the rung at which each is best supported."""
+def _of_tries(ladder: Ladder, ties: Ties | None) -> Groups:
+    """Follow the communities of one try at every gap, and return the lasting ones, as agreed."""
     sources = np.unique(np.floor(ladder.positions / GAP + 0.25), return_index=True)[1]
-    versions = Versions.of((ladder[rung][0] for rung in sources), LEAST_SIZE)
-    groups, support = versions.members, follow(ladder, versions.members, sources[versions.origins])
-    life = _lives(ladder, support).sum(axis=1)
-    # One try's version of a community is rougher than what the tries agree on, and lasts less.
-    hopeful = np.flatnonzero(life >= LEAST_LIFE / 2)
-    kept = hopeful[nesting.distinct(groups[hopeful], life[hopeful])]
-    groups = agreed_members(ladder, groups[kept], _lives(ladder, support[kept]))
-    support = follow(ladder, groups, support[kept].argmax(axis=1))
-    life = _lives(ladder, support).sum(axis=1)
-    lasting = np.flatnonzero((life >= LEAST_LIFE) & (np.diff(groups.indptr) >= LEAST_SIZE))
-    kept = lasting[nesting.compatible(groups[lasting], life[lasting])]
-    return groups[kept], support[kept].argmax(axis=1)
+    versions = Versions.of((ladder[rung][0] for rung in sources), FEWEST)
+    rough = Groups.followed(ladder, versions.members, sources[versions.origins])
+    # One try's version of a community lasts less than what the tries agree on.
+    rough = rough[rough.lives >= _needed(rough, ties) / 2]
+    rough = rough[nesting.distinct(rough.members, rough.lives)]
+    agreed = Groups.followed(
+        ladder, agreed_members(ladder, rough.members, rough.spells), rough.homes
+    )
+    agreed = agreed[agreed.sizes >= FEWEST]
+    return agreed[agreed.lives >= _needed(agreed, ties)]
 
 
-def _lives(ladder: Ladder, support: Floats) -> Floats:
-    """Return what each rung adds to a life: its width at full support, nothing at `HOLDS`."""
-    widths = [width(ladder.positions, range(rung, rung + 1)) for rung in range(len(ladder))]
-    return (support - HOLDS).clip(0) * (np.array(widths, np.float32) / (1 - HOLDS))
+def _of_level(level: Level, sweep: Sweep, ladder: Ladder, ordering: Ordering) -> Groups:
+    """Return the lasting communities of a level that beat chance."""
+    members = Versions.of([level.partition.labels[ordering.linked]], LEAST_SIZE).members
+    if level.dust is not None:
+        members = members[members @ level.dust[ordering.linked] == 0]
+    home = np.abs(sweep.scales[ladder.origins] - level.scale).argmin()
+    groups = Groups.followed(ladder, members, np.full(members.shape[0], home))
+    return groups[groups.lives >= LEAST_LIFE / 2]
+
+
+def _needed(groups: Groups, ties: Ties | None) -> Floats:
+    """Return the life that each group needs. Without the network, any of its ties may leave."""
+    leaving = np.ones(len(groups.sizes))
+    if ties:
+        inside = inside_weights(ties.matrix, groups.members).sum(axis=1)
+        volumes = groups.members @ ties.matrix.sum(axis=1)
+        np.divide(volumes - inside, volumes, out=leaving, where=volumes > 0)
+    return np.asarray(LEAST_LIFE + CLUMPING * np.sqrt(leaving.clip(0)) / groups.sizes)
+
+
+def _as_tree(groups: Groups) -> tuple[Groups, Integers]:
+    """Make compatible groups nest exactly. Return those that still hold, and each one's parent."""
+    members, parents = nesting.nested(groups.members)
+    exact = Groups.followed(groups.ladder, members, groups.homes)
+    sizes = exact.sizes
+    is_whole_parent = sizes == np.append(sizes, -1)[parents]
+    kept = (exact.lives > 0) & (sizes >= LEAST_SIZE) & ~is_whole_parent
+    # Most of the nodes, with no community beside them, are the network without its fringe.
+    apart = np.diff((members @ members.T).indptr) < len(sizes)
+    exact = exact[kept & (apart | (2 * sizes <= members.shape[1]))]
+    return exact, nesting.nested(exact.members)[1]
 
 
 def _parents_first(parents: Integers, sizes: Integers) -> list[int]:
@@ -73,30 +166,16 @@ def _parents_first(parents: Integers, sizes: Integers) -> list[int]:
     return order
 
 
-def _community(
-    sweep: Sweep,
-    ladder: Ladder,
-    name: str,
-    positions: Integers,
-    support: Floats,
-    parent: Community | None,
-) -> Community:
-    """Return a community in the user's own nodes and scales."""
-    held = np.flatnonzero(support >= min(HOLDS, support.max()))
-    summit = np.flatnonzero(support == support.max())
-    start, stop = int(ladder.origins[held].min()), int(ladder.origins[held].max()) + 1
+def _along_scales(sweep: Sweep, ladder: Ladder, support: Floats) -> dict[str, Any]:
+    """Return what a community's support at each rung comes to, in the user's own scales."""
+    held, summit = ladder.origins[support > HOLDS], ladder.origins[support == support.max()]
+    start, stop = int(held.min()), int(held.max()) + 1
     curve = np.zeros(len(sweep), np.float32)
     curve[ladder.origins] = support
-    low, high = sorted(sweep.scales[[start, stop - 1]].tolist())
-    return Community(
-        name=name,
-        members=frozenset(map(sweep.nodes.__getitem__, positions.tolist())),
-        positions=read_only(positions),
-        support=float(support[held].mean(dtype=float)),
-        life=float(np.trapezoid((support - HOLDS).clip(0), ladder.positions) / (1 - HOLDS)),
-        scale=float(sweep.scales[ladder.origins[summit[len(summit) // 2]]]),
-        scale_range=(low, high),
-        span=(start, stop),
-        support_curve=read_only(curve),
-        parent=parent,
-    )
+    return {
+        "support": float(support[support > HOLDS].mean(dtype=float)),
+        "scale": float(sweep.scales[summit[len(summit) // 2]]),
+        "scale_range": tuple(sorted(sweep.scales[[start, stop - 1]].tolist())),
+        "span": (start, stop),
+        "support_curve": read_only(curve),
+    }

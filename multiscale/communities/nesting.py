@@ -7,9 +7,9 @@ from multiscale.model.arrays import Flags, Floats, Integers, Sparse
 from multiscale.optimize.following import representatives
 
 # Groups with this Jaccard index are versions of one.
-SAME = 0.75
-# The smaller of two groups is inside the other, or outside it, if this share of it is.
-MOSTLY = 0.8
+SAME = 0.85
+# The share of a group that may be on the wrong side of another's border.
+STRAY = 0.2
 
 
 def distinct(groups: Sparse, merits: Floats) -> Integers:
@@ -21,7 +21,7 @@ def distinct(groups: Sparse, merits: Floats) -> Integers:
 def compatible(groups: Sparse, merits: Floats) -> Integers:
     """Take groups by falling merit, if each is inside, around or apart from those before it."""
     pairs, smaller, larger = _pairs(groups)
-    crossing = (pairs.data < MOSTLY * smaller) & (pairs.data > (1 - MOSTLY) * smaller)
+    crossing = ~_are_nested(pairs.data, smaller, larger) & (pairs.data > STRAY * smaller)
     return _best(pairs, crossing | _are_same(pairs.data, smaller, larger, groups.shape[1]), merits)
 
 
@@ -31,8 +31,8 @@ def nested(groups: Sparse) -> tuple[Sparse, Integers]:
     A node belongs to the smallest group that claims it, and to all of that group's ancestors.
     """
     count, sizes = groups.shape[0], np.diff(groups.indptr)
-    pairs, smaller, _ = _pairs(groups)
-    inside = (sizes[pairs.row] < sizes[pairs.col]) & (pairs.data >= MOSTLY * smaller)
+    pairs, smaller, larger = _pairs(groups)
+    inside = (sizes[pairs.row] < sizes[pairs.col]) & _are_nested(pairs.data, smaller, larger)
     parents = _smallest(pairs.row[inside], pairs.col[inside], sizes, count)
     claims = groups.tocoo()
     owners = _smallest(claims.col, claims.row, sizes, groups.shape[1])
@@ -49,6 +49,10 @@ def _pairs(groups: Sparse) -> tuple[sp.coo_array, Integers, Integers]:
     pairs, sizes = (groups @ groups.T).tocoo(), np.diff(groups.indptr)
     one, other = sizes[pairs.row], sizes[pairs.col]
     return pairs, np.minimum(one, other), np.maximum(one, other)
+
+
+def _are_nested(shared: Integers, smaller: Integers, larger: Integers) -> Flags:
+    return np.asarray(smaller - shared <= STRAY * np.minimum(smaller, larger - shared))
 
 
 def _are_same(shared: Integers, smaller: Integers, larger: Integers, n_nodes: int) -> Flags:

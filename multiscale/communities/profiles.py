@@ -23,8 +23,8 @@ def community_frame(level: Level) -> pd.DataFrame:
     if level.network is not None:
         links = _links(level)
         inside, strengths = links[np.arange(len(labels)), labels], links.sum(axis=1)
-        volumes = np.bincount(labels, strengths)
-        cuts = np.bincount(labels, strengths - inside)
+        volumes = np.bincount(labels, strengths).astype(float)
+        cuts = np.bincount(labels, strengths - inside).astype(float)
         frame["conductance"] = _ratio(cuts, np.minimum(volumes, volumes.sum() - volumes))
         frame["central"] = _central(level, _z_scores(inside, labels))
     counted = np.unique(labels if level.dust is None else labels[~level.dust])

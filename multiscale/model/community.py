@@ -91,6 +91,13 @@ class Communities(Tabular):
     It is a sequence in which each community comes before those inside it, larger ones first.
     A name serves as an index too.
 
+    Attributes
+    ----------
+    sweep
+        The sweep in which they last.
+    notes
+        What the user should know about them.
+
     Examples
     --------
     >>> import multiscale as ms
@@ -101,6 +108,7 @@ class Communities(Tabular):
 
     communities: tuple[Community, ...]
     sweep: Sweep = attrs.field(eq=False)
+    notes: tuple[str, ...] = ()
 
     def children(self, parent: Community | None = None) -> list[Community]:
         """Return the communities directly inside one or, by default, those at the top."""
@@ -140,7 +148,7 @@ class Communities(Tabular):
         ]
         columns = "community", "size", "support", f"{self.sweep.parameter} range", "life", "members"
         below = [f"These are the {len(shown)} largest."] if len(shown) < len(self) else []
-        return Table(columns, rows, [self.summary()], below)
+        return Table(columns, rows, [self.summary()], [*below, *self.notes])
 
     def to_frame(self) -> "pd.DataFrame":
         """Return a row for each community, indexed by name, with its members as a list."""
