@@ -28,6 +28,8 @@ PARTS = {
     "two-mode": two_mode.levels,
     "two-mode-speed": two_mode.speed,
     "complexes": complexes.quality,
+    "fdr": complexes.false_discoveries,
+    "hubs": complexes.hubs,
     "weights": complexes.weights,
     "finders": complexes.speed,
 }

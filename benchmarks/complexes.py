@@ -5,13 +5,16 @@ and names its interpreter in HIDEF_PYTHON.
 """
 
 import os
+import random
 import statistics
 import subprocess
 import tempfile
 from collections.abc import Callable
 from functools import partial, wraps
+from itertools import combinations
 from pathlib import Path
 
+import igraph
 import numpy as np
 
 import multiscale as ms
@@ -23,6 +26,8 @@ YEAST = {
     "BioGRID": "biogrid_yeast_physical_unweighted.txt",
 }
 REFERENCES = {"MIPS": "mips_3_100.txt", "SGD": "sgd.txt", "CYC2008": "complexes_CYC.txt"}
+# How many complexes, their least and greatest size, and their least and greatest density.
+PLANTED = [(10, 6, 10, 1, 1), (50, 4, 10, 0.8, 1), (150, 3, 6, 1, 1), (60, 5, 20, 0.5, 0.9)]
 # HiDeF's command at its defaults, timed after its imports so that both sides are warm.
 HIDEF = """
 import runpy, sys, time
@@ -44,26 +49,92 @@ def needs_data(part: Callable[[Path], None]) -> Callable[[], None]:
     return run
 
 
-def both_scores(scores: ms.Evaluation | None) -> str:
-    return "refused" if scores is None else f"{scores['composite']:.3f} / {scores['total']:.3f}"
+def both_scores(scores: ms.Evaluation) -> str:
+    return f"{scores['composite']:.3f} / {scores['total']:.3f}"
+
+
+def within(found: ms.Complexes) -> ms.Complexes:
+    """Return what the default rate keeps of complexes that were found with fdr=None."""
+    return found[: sum((each.q_value or 0) <= 0.05 for each in found)]
 
 
 @needs_data
 def quality(folder: Path) -> None:
     """Composite / total for every finder, and the paper's table on its stand-in."""
     finders = ms.plugins().names("finder")
+    baselines = [finder for finder in finders if finder != "persistent"]
     cases = [(name, file, REFERENCES) for name, file in YEAST.items()]
     cases.append(("BioPlex", "BioPlex.tsv", {"CORUM": "Corum_complexes.txt"}))
-    print_head("Network", "Reference", *finders)
+    print_head("Network", "Reference", "persistent", "with `fdr=None`", *baselines)
     for name, file, references in cases:
         network = ms.read_network(folder / file)
-        found = [ms.find_complexes(network, finder) for finder in finders]
+        found = every_list(network, baselines)
         for reference, known in references.items():
             scores = [ms.evaluate(each, folder / known) for each in found]
             print_row(name, f"{reference} ({scores[0].coverage.n_kept})", *map(both_scores, scores))
         print_row(name, "complexes found", *map(len, found))
+        print_row(name, "on a rewiring", *map(len, every_list(rewired(network, 0), baselines)))
     stand_in = folder / "mips_hierarchy.tsv", folder / "mips_hierarchy.gmt"
     print(f"\n{ms.compare_finders(*stand_in, ['isimb', *finders])}")
+
+
+def every_list(network: ms.Network, baselines: list[str]) -> list[ms.Complexes]:
+    everything = ms.find_complexes(network, fdr=None)
+    return [within(everything), everything, *(ms.find_complexes(network, b) for b in baselines)]
+
+
+def rewired(network: ms.Network, seed: int) -> ms.Network:
+    """Rewire with igraph, which shares no code with the finders' own decoys."""
+    sources, targets, weights = network.edges()
+    graph = igraph.Graph(network.n_nodes, np.column_stack([sources, targets]).tolist())
+    random.seed(seed)
+    graph.rewire(10 * graph.ecount())
+    shuffled = np.random.default_rng(seed).permutation(weights)
+    return ms.Network.from_edges(network.nodes, *np.transpose(graph.get_edgelist()), shuffled)
+
+
+def planted(
+    network: ms.Network, seed: int, count: int, least: int, most: int, *density: float
+) -> tuple[ms.Network, list[list[int]]]:
+    """Add complexes to a rewiring. Their edges weigh no more than the others."""
+    rng = np.random.default_rng(seed)
+    sources, targets, weights = rewired(network, seed).edges()
+    ends = rng.integers(least, most + 1, count).cumsum()
+    groups = [group.tolist() for group in np.split(rng.permutation(network.n_nodes), ends)[:-1]]
+    chances = zip(groups, rng.uniform(*density, count), strict=True)
+    pairs = [pair for group, p in chances for pair in combinations(group, 2) if rng.random() < p]
+    edges = np.hstack([[sources, targets], np.transpose(pairs)])
+    weights = np.append(weights, rng.choice(weights, len(pairs)))
+    return ms.Network.from_edges(range(network.n_nodes), *edges, weights, repeats="max"), groups
+
+
+@needs_data
+def false_discoveries(folder: Path) -> None:
+    """What the default finder reports of complexes planted in a rewired network."""
+    print_head("Background", "Planted", "Recovered", "Reported", "False", "Small parts")
+    for name in "Collins", "Krogan core":
+        network = ms.read_network(folder / YEAST[name])
+        for seed, (count, least, most, sparsest, densest) in enumerate(PLANTED, 1):
+            graph, groups = planted(network, seed, count, least, most, sparsest, densest)
+            found = ms.find_complexes(graph, seed=seed)
+            pairs = ms.Overlaps.between(found, groups)
+            matches = pairs.jaccard >= 0.5
+            true = matches | (2 * pairs.shared > pairs.row_sizes[pairs.rows])
+            n_matched, n_true = len(set(pairs.rows[matches])), len(set(pairs.rows[true]))
+            kind = f"{count} of {least} to {most} nodes, density {sparsest} or more"
+            recovered = len(set(pairs.columns[matches]))
+            print_row(name, kind, recovered, len(found), len(found) - n_true, n_true - n_matched)
+
+
+def hubs() -> None:
+    """Each finder's seconds on a star."""
+    sizes = 2_000, 20_000, 200_000
+    stars = [ms.Network.from_edges(range(n + 1), np.zeros(n), np.arange(n) + 1) for n in sizes]
+    print_head("Finder", *(f"{n:,} leaves" for n in sizes))
+    for finder in ms.plugins().names("finder"):
+        ms.find_complexes(stars[0], finder)
+        times = [timed(partial(ms.find_complexes, star, finder))[0] for star in stars]
+        print_row(finder, *(f"{seconds:.3f}" for seconds in times))
 
 
 def altered(network: ms.Network) -> dict[str, ms.Network]:
@@ -89,12 +160,12 @@ def altered(network: ms.Network) -> dict[str, ms.Network]:
 @needs_data
 def weights(folder: Path) -> None:
     """Composite / total against SGD when the weights or the edges change."""
-    known, finders = ms.read_complexes(folder / "sgd.txt"), ["persistent", "clusterone"]
-    print_head("Network", "Change", *finders)
+    known = ms.read_complexes(folder / "sgd.txt")
+    print_head("Network", "Change", "persistent", "with `fdr=None`", "clusterone")
     for name in "Collins", "Krogan core":
         for change, network in altered(ms.read_network(folder / YEAST[name])).items():
-            table = ms.compare_finders(network, known, finders)
-            print_row(name, change, *(both_scores(row.scores) for row in table))
+            lists = every_list(network, ["clusterone"])
+            print_row(name, change, *(both_scores(ms.evaluate(each, known)) for each in lists))
 
 
 def warm_seconds(path: Path, finder: str) -> float:

@@ -90,7 +90,7 @@ def test_q_values_worked_out():
     ranked = with_q_values(complexes, unscored(-6, 10, -1, -20), rewirings)
     assert [list(each) for each in ranked] == [[1], [2], [0], [3]]
     assert [each.q_value for each in ranked] == pytest.approx(
-        [math.exp(-10), (1 / 3) / 2, (1 + 2 + 1) / 3 / 3, (3 + 12**0.5 + 1) / 3 / 4]
+        [math.exp(-10), (1 / 3) / 2, (1 + 0.75 * 2 + 1) / 3 / 3, (3 + 0.75 * 12**0.5 + 1) / 3 / 4]
     )
 
 
@@ -114,6 +114,19 @@ def test_a_lone_complex_in_a_large_network_is_reported(method):
     found = ms.find_complexes(plant(background(2, 1500), [group]), method, fdr=0.05)
     assert len(found[0].members & group) >= 7
     assert all(len(each.members & group) >= 3 for each in found)
+
+
+def test_a_complex_around_a_stronger_core_is_judged_by_what_it_adds():
+    graph, core, ring = background(3, 400), set(range(100, 112)), set(range(200, 210))
+    plant(
+        graph, [core, ring, *((node, at) for node in ring for at in range(100 + node % 4, 112, 4))]
+    )
+    padded = core | {min(set(graph[100]) - core - ring)}
+    groups = [core, padded, core | ring]
+    ours, of_padded, of_whole = Evidence.of(
+        [*map(ms.Complex, groups)], ms.as_network(graph)
+    ).surprises
+    assert ours > of_whole > 20 > 0 > of_padded
 
 
 def test_a_rate_keeps_the_head_of_one_ranking():
