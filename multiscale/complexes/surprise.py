@@ -21,7 +21,7 @@ def own_surprises(groups: Sequence[frozenset[Hashable]], network: Network) -> Fl
     surprises = chance.surprises(tallies)
 
     strong = np.flatnonzero(surprises > 0)
-    pairs = Overlaps.between(groups, [groups[at] for at in strong])
+    pairs = Overlaps.between(groups, [groups[at] for at in strong.tolist()])
     wholes, cores, sizes = pairs.rows, strong[pairs.columns], pairs.row_sizes
     holds_most = (2 * pairs.shared > sizes[cores]) & (sizes[wholes] > sizes[cores])
     around = holds_most & (surprises[cores] > surprises[wholes])

@@ -64,6 +64,7 @@ def of_complexes(found: Mapping[str, Complexes]) -> Methods:
     origin = f"found with {listed(names)}" if names else "given as a list"
     settings = {
         label: {"method": each.method, **_options(each.options), "seed": each.seed}
+        | ({"fdr": each.fdr} if each.rewirings else {})
         for label, each in runs.items()
     }
     paragraph = f"{_opening(found.values(), __version__)} Complexes were {origin}."

@@ -8,7 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import multiscale as ms
+from multiscale.optimize import membership
 from multiscale_methods.finders import Persistent
+from multiscale_methods.finders.persistent_likeness import similar
 
 NETWORKS = ["collins2007.txt", "krogan2006_core.txt", "biogrid_yeast_physical_unweighted.txt"]
 
@@ -107,6 +109,12 @@ def test_complexes_are_ranked_connected_and_distinct(seed):
         assert each.density == pytest.approx(nx.density(graph.subgraph(each)))
     for a, b in combinations(found, 2):
         assert len(a.members & b.members) / len(a.members | b.members) < 0.7
+
+
+@given(st.lists(st.sets(st.integers(0, 9), min_size=1), min_size=1), st.floats(0.05, 1))
+def test_similar_versions_are_those_of_a_high_jaccard_index(groups, least):
+    expected = [[len(a & b) / len(a | b) >= least for b in groups] for a in groups]
+    assert similar(membership(groups, 10), least).toarray().tolist() == expected
 
 
 def composite_and_total(lists, references):

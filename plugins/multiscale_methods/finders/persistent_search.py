@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import scipy.sparse as sp
 
 import multiscale as ms
 from multiscale.optimize import (
@@ -19,6 +18,7 @@ from multiscale.optimize import (
     representatives,
 )
 from multiscale_methods.finders.graphs import Array, Rows, named
+from multiscale_methods.finders.persistent_likeness import similar
 from multiscale_methods.finders.triangles import weight_to_common_neighbours
 
 # An edge's confidence is halved once this many edges per node are heavier than it.
@@ -53,7 +53,7 @@ def find(
     if not len(versions.counts):
         return []
     members, shares = versions.members, versions.counts / steps
-    merits, alike = _merits(confidence, affinity, members), _alike(members, max_jaccard)
+    merits, alike = _merits(confidence, affinity, members), similar(members, max_jaccard)
     # The best version stands for those like it, and takes over their share of the sweep.
     chosen = representatives(alike, (shares + LIKENESS_CREDIT * (alike @ shares)) * merits)
     scores = np.bincount(chosen, shares, len(shares)) * merits
@@ -61,13 +61,6 @@ def find(
     scored = [(groups[at].tolist(), scores[at]) for at in np.unique(chosen)]
     strong = _without_splinters(affinity, [pair for pair in scored if pair[1] >= min_score])
     return [named(network, version, score=score) for version, score in strong]
-
-
-def _alike(members: Any, max_jaccard: float) -> Any:
-    """Return a matrix with a 1 for every two versions that count as one."""
-    pairs, sizes = (members @ members.T).tocoo(), np.diff(members.indptr)
-    close = pairs.data / (sizes[pairs.row] + sizes[pairs.col] - pairs.data) >= max_jaccard
-    return sp.csr_array((np.ones(close.sum()), (pairs.row[close], pairs.col[close])))
 
 
 def _confidences(adjacency: Any) -> Any:
