@@ -25,8 +25,8 @@ if TYPE_CHECKING:
 
 # F(t) is as good as linear in t until the quickest walker has made so many steps on average.
 LINEAR = 0.1
-# Groups are modularity's, at a random multiple of the resolution that suits the time.
-FINER = 3.0, 12.0
+# Groups are modularity's, at the resolution that suits the time plus a random amount.
+FINER = 2.0, 12.0
 # Rounds end when one gains less than this share of the quality. Large networks get fewer.
 SETTLED, MOST_ROUNDS, FEWEST_ROUNDS = 3e-4, 10, 2
 # A walk follows as many colours as make so many products a step, within these bounds.
@@ -84,7 +84,7 @@ class Continuous(ms.Scored):
             return self._first_order.optimize(
                 _resolution(scale), rng, start, optimizer=self._optimizer
             )
-        resolution = _resolution(scale) * FINER[0] * (FINER[1] / FINER[0]) ** rng.random()
+        resolution = _resolution(scale) + FINER[0] * (FINER[1] / FINER[0]) ** rng.random()
         groups = self._first_order.optimize(resolution, rng, self._alone)
         if start.max() == len(start) - 1:
             start = groups
