@@ -29,8 +29,8 @@ from multiscale.version import __version__
 # A chain of warm starts begins afresh after this many scales, whatever the number of workers.
 CHAIN = 4
 # Tries are cheap for a detector that can start warm. Past this many edges, they fall with size.
-WARM_TRIES, COLD_TRIES, FULL_TRIES_EDGES = 16, 8, 50_000
-# The most scales in an automatic range: where all the warm tries are affordable, and elsewhere.
+QUICK_TRIES, SLOW_TRIES, FULL_TRIES_EDGES = 24, 8, 32_000
+# The most scales in an automatic range: where all the quick tries are affordable, and elsewhere.
 CHEAP_SCALES, COSTLY_SCALES = 128, 64
 # Starting processes takes about this long, so less work than that stays in this one.
 PROCESS_START_SECONDS = 2.0
@@ -175,7 +175,7 @@ class Run:
     def _tries(self, traits: Traits) -> int:
         if not self.solver.detector.abilities.random:
             return 1
-        most = WARM_TRIES if traits.improves else COLD_TRIES
+        most = QUICK_TRIES if traits.improves else SLOW_TRIES
         affordable = round(most * math.sqrt(FULL_TRIES_EDGES / self.solver.network.n_edges))
         return self.settings.tries or max(2, min(most, affordable))
 
@@ -185,7 +185,9 @@ class Run:
         Tries improve along a chain. So they begin theirs at different scales, or every scale at
         which they begin would look less robust than its neighbours.
         """
-        length, tries = CHAIN if traits.improves else 1, self._tries(traits)
+        tries = self._tries(traits)
+        # Fresh starts give steadier levels, so chains serve only where the work must be cut.
+        length = CHAIN if traits.improves and tries < QUICK_TRIES else 1
         n_groups = min(length, tries)
         work = [
             (range(max(first, 0), min(first + length, len(scales))), range(group, tries, n_groups))

@@ -92,7 +92,7 @@ def sweep(
     n_scales
         How many scales the automatic range has. By default they lie on a fixed lattice.
     tries
-        Independent runs of a random detector per scale. By default 16 for one that can start
+        Independent runs of a random detector per scale. By default 24 for one that can start
         warm, like ``"rb"``, and 8 for others, falling with the network's size.
     seed
         The same seed gives the same answer, with any number of workers. None draws a new one.

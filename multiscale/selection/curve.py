@@ -12,11 +12,11 @@ from multiscale.selection.ties import Ties
 Likeness = Callable[[Integers, Integers], float]
 
 # Robustness compares tries that are this far apart on the axis, twice as far, and at one scale.
-# Three times as far shows which level lasts longest.
+# Three times as far shows which levels last longest.
 GAP = 0.3
 GAPS = GAP * np.arange(4)
-# A peak's middle is that of the values which come this close to its top.
-SUMMIT = 0.02
+# How far a peak must rise above its surroundings, as a share of the highest.
+PROMINENCE = 0.05
 
 
 @attrs.frozen
@@ -67,10 +67,10 @@ class Curve:
     robustness
         The mean likeness of independent tries, at one scale and up to two gaps apart.
     merit
-        Robustness, weighed by modularity. Tiny pieces and one giant community are steady in any
-        network, and have none.
+        The likeness of tries one to three gaps apart, weighed by the ties that they hold inside.
+        Tiny pieces and one giant community are steady in any network, and have none.
     appeal
-        What the best level has most of: likeness over three gaps, and ties kept inside.
+        What the best level has most of: likeness over three gaps, ties inside, and balance.
     """
 
     positions: Floats
@@ -89,34 +89,35 @@ class Curve:
             if known.any()
         ] or [np.ones(len(positions))]
         inside, expected = np.array([(each.inside, each.expected) for each in readings]).T
-        modularity = np.maximum(inside - expected, 0)
+        spread = np.maximum(1 - expected, 1e-9)
+        held = np.maximum(inside - expected, 0) / spread
         robustness = np.mean(by_gap[:-1] or by_gap, axis=0).clip(0, 1)
-        held = modularity / np.maximum(1 - expected, 1e-9)
+        lasting = np.mean(by_gap[-3:], axis=0)
         return cls(
             positions,
             _smoothed(positions, robustness),
-            _smoothed(positions, robustness * np.sqrt(modularity)),
-            _smoothed(positions, by_gap[-1]) * modularity * held,
+            _smoothed(positions, lasting * held * spread**0.25),
+            _smoothed(positions, by_gap[-1]).clip(0) ** 2 * held**1.5 * spread,
         )
 
-    def peaks(self, prominence: float) -> list[int]:
+    def peaks(self) -> list[int]:
         """Return the rung in the middle of each prominent peak of merit."""
         merit = self.merit / max(self.merit.max(), 1e-9)
         found = []
         for top in range(len(merit)):
-            if (hill := _hill(merit, top, prominence)) is not None:
-                weights = (merit[hill] - merit[top] + SUMMIT).clip(0)
+            if (hill := _hill(merit, top)) is not None:
+                weights = merit[hill] - merit[top] + PROMINENCE
                 middle = np.average(self.positions[hill], weights=weights)
                 found.append(int(np.abs(self.positions - middle).argmin()))
         return found
 
 
-def _hill(values: Floats, top: int, prominence: float) -> slice | None:
+def _hill(values: Floats, top: int) -> slice | None:
     """Return the run around a value that ends in a real fall on both sides, if it is the top."""
-    low = np.flatnonzero(values < values[top] - prominence)
+    low = np.flatnonzero(values < values[top] - PROMINENCE)
     start, stop = low[low < top].max(initial=-1) + 1, low[low > top].min(initial=len(values))
     is_top = start + values[start:stop].argmax() == top
-    return slice(start, stop) if is_top and values[top] > prominence else None
+    return slice(start, stop) if is_top and values[top] > PROMINENCE else None
 
 
 def _smoothed(positions: Floats, values: Floats) -> Floats:

@@ -26,8 +26,6 @@ SAME = 0.8
 # mere cuts through a continuum.
 MIXED_BORDERS, LOCAL_BORDERS = 0.02, 0.125
 FITS = 6
-# How far a peak must rise above its surroundings, as a share of the highest.
-PROMINENCE = 0.08
 
 
 @attrs.define(eq=False)
@@ -69,11 +67,7 @@ class Rule:
         return curve, peaks
 
     def _peaks(self, curve: Curve) -> list[Peak]:
-        """Return the prominent peaks, and the most appealing one however slight."""
-        slight = max(curve.peaks(PROMINENCE / 4), key=curve.appeal.__getitem__, default=None)
-        rungs = curve.peaks(PROMINENCE)
-        if slight is not None and all(curve.appeal[slight] > curve.appeal[at] for at in rungs):
-            rungs = sorted([*rungs, slight])
+        rungs = curve.peaks()
         return [
             Peak(rung, labels, float(curve.robustness[rung]), float(curve.appeal[rung]))
             for rung, labels in zip(rungs, self.pool.all(Evidence.at_peak, rungs), strict=True)
