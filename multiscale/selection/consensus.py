@@ -10,7 +10,7 @@ from multiscale.selection.ties import membership
 
 # Nodes belong together if this share of the tries says so. Under a half, since a node that is torn
 # between several communities should still join one.
-QUORUM = 0.4
+QUORUM = 0.3
 # Pairs of pieces that may be compared, for each node.
 BUDGET = 30
 

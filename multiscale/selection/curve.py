@@ -16,7 +16,7 @@ Likeness = Callable[[Integers, Integers], float]
 GAP = 0.3
 GAPS = GAP * np.arange(4)
 # How far a peak must rise above its surroundings, as a share of the highest.
-PROMINENCE = 0.05
+PROMINENCE = 0.06
 
 
 @attrs.frozen
@@ -66,15 +66,18 @@ class Curve:
     ----------
     robustness
         The mean likeness of independent tries, at one scale and up to two gaps apart.
+    endurance
+        The same, three gaps apart.
     merit
         The likeness of tries one to three gaps apart, weighed by the ties that they hold inside.
         Tiny pieces and one giant community are steady in any network, and have none.
     appeal
-        What the best level has most of: likeness over three gaps, ties inside, and balance.
+        What the best level has most of: endurance, ties inside, and balance.
     """
 
     positions: Floats
     robustness: Floats
+    endurance: Floats
     merit: Floats
     appeal: Floats
 
@@ -93,11 +96,13 @@ class Curve:
         held = np.maximum(inside - expected, 0) / spread
         robustness = np.mean(by_gap[:-1] or by_gap, axis=0).clip(0, 1)
         lasting = np.mean(by_gap[-3:], axis=0)
+        endurance = _smoothed(positions, by_gap[-1]).clip(0)
         return cls(
             positions,
             _smoothed(positions, robustness),
+            endurance,
             _smoothed(positions, lasting * held * spread**0.25),
-            _smoothed(positions, by_gap[-1]).clip(0) ** 2 * held**1.5 * spread,
+            endurance**2 * held**1.5 * spread,
         )
 
     def peaks(self) -> list[int]:

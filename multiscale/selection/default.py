@@ -35,11 +35,18 @@ class Peak:
     rung: int
     labels: Labels
     robustness: float
+    endurance: float
     appeal: float
     sharpened: bool = False
     p_value: float | None = None
     conditional: bool | None = None
     objection: str | None = None
+
+    @classmethod
+    def on(cls, curve: Curve, rung: int, labels: Labels) -> "Peak":
+        """Return a partition with the curve's values at its rung."""
+        values = curve.robustness[rung], curve.endurance[rung], curve.appeal[rung]
+        return cls(rung, labels, *map(float, values))  # type: ignore[arg-type]
 
 
 @attrs.frozen
@@ -69,7 +76,7 @@ class Rule:
     def _peaks(self, curve: Curve) -> list[Peak]:
         rungs = curve.peaks()
         return [
-            Peak(rung, labels, float(curve.robustness[rung]), float(curve.appeal[rung]))
+            Peak.on(curve, rung, labels)
             for rung, labels in zip(rungs, self.pool.all(Evidence.at_peak, rungs), strict=True)
         ]
 
@@ -79,7 +86,8 @@ class Rule:
         peaks = []
         for rung, robustness in enumerate(self.pool.all(Evidence.found_again, found)):
             inside, expected = cohesion(found[rung], self.evidence.ties)
-            peaks.append(Peak(rung, found[rung], robustness, robustness * (inside - expected)))
+            appeal = robustness * (inside - expected)
+            peaks.append(Peak(rung, found[rung], robustness, robustness**2, appeal))
         return peaks
 
     def _objection(self, peak: Peak) -> str | None:
@@ -94,7 +102,8 @@ class Rule:
         # A node's few nearest neighbours stay with it in any network, so small groups need more.
         if peak.robustness < min(FIRM, ROBUST + (1 - ROBUST) * LEAST_SIZE / size):
             return "unsteady"
-        if ties and peak.robustness < FIRM and ties.border_locality(peak.labels) > LOCAL_BORDERS:
+        # A cut through a continuum shifts as the scale changes; one along a real gap stays.
+        if ties and peak.endurance < SAME and ties.border_locality(peak.labels) > LOCAL_BORDERS:
             return "continuum"
         return None
 
@@ -125,7 +134,7 @@ class Rule:
         if fitted is None:
             return peaks
         rung = max(range(parent.rung), key=lambda at: adjusted_rand(ladder[at][0], fitted))
-        hidden = Peak(rung, fitted, float(curve.robustness[rung]), float(curve.appeal[rung]), True)
+        hidden = attrs.evolve(Peak.on(curve, rung, fitted), sharpened=True)
         return sorted([*peaks, hidden], key=lambda peak: peak.rung)
 
     def _is_blocks(self, peak: Peak) -> bool:
