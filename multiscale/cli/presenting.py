@@ -14,6 +14,7 @@ from multiscale.cli.outputs import (
     Writer,
     check_files,
     check_suffixes,
+    check_tables,
     suffix,
 )
 from multiscale.cli.printing import json_text, paragraphs
@@ -36,12 +37,42 @@ class Presenting:
         ),
     ] = None
     members: Annotated[bool, Option("--members", help="Print each community's members.")] = False
+    communities: Annotated[
+        bool,
+        Option(
+            "--communities",
+            help="Print the tree of the communities that last, and each level's communities.",
+        ),
+    ] = False
     candidates: Annotated[
         bool, Option("--candidates", help="Print every plateau, and why it was kept or dropped.")
     ] = False
     as_json: AsJson = False
     save: Annotated[
         str | None, Option(metavar="PATH", help="Save the whole result, for select and report.")
+    ] = None
+    tree: Annotated[
+        list[str] | None,
+        Option(
+            metavar="PATH",
+            help="Write the communities that last as .csv, .tsv, .xlsx, .gmt or .json. "
+            "May be repeated.",
+        ),
+    ] = None
+    community_table: Annotated[
+        str | None,
+        Option(
+            metavar="PATH",
+            help="Write a table of each level's communities: size, support, conductance and "
+            "central members.",
+        ),
+    ] = None
+    roles: Annotated[
+        str | None,
+        Option(
+            metavar="PATH",
+            help="Write a table of each node's participation and z-score in each level.",
+        ),
     ] = None
 
     def check(
@@ -57,6 +88,11 @@ class Presenting:
             from multiscale.io.output import check_saved_path
 
             check_saved_path(self.save)
+        if self.tree:
+            from multiscale.communities.export import SUFFIXES as TREE_SUFFIXES
+
+            check_suffixes(self.tree, TREE_SUFFIXES)
+        check_tables([self.community_table, self.roles])
         pictures.check()
         check_files([*self._paths(pictures), checkpoint], inputs)
 
@@ -65,17 +101,20 @@ class Presenting:
         files = self._write(result, truth, pictures)
         fit, fit_as_text = _fit(result, truth)
         if self.as_json:
-            return files.finish(json_text(result.to_dict() | fit))
+            tree = {"communities": result.communities.to_dict()} if self.communities else {}
+            return files.finish(json_text(result.to_dict() | fit | tree))
         text = paragraphs(
             result.table(candidates=self.candidates).text(),
             fit_as_text,
+            *(_communities(result) if self.communities else ()),
             *(_members(result) if self.members else ()),
             files.summary() or self._hint(result),
         )
         return files.finish(text)
 
     def _paths(self, pictures: Pictures) -> list[str | None]:
-        return [self.save, *(self.output or ()), *pictures.paths]
+        evidence = [*(self.tree or ()), self.community_table, self.roles]
+        return [self.save, *(self.output or ()), *evidence, *pictures.paths]
 
     def _write(self, result: "ms.Result", truth: list[Any] | None, pictures: Pictures) -> Writer:
         from multiscale.io.output import REPORT_SUFFIXES
@@ -87,9 +126,19 @@ class Presenting:
         for path in sorted(self.output or (), key=lambda each: suffix(each) != SAVED):
             write = result.save if suffix(path) == SAVED else result.export
             files.write(path, writers.get(suffix(path), write))
+        if self.tree or self.community_table or self.roles:
+            self._write_evidence(result, files)
         pictures.write(files, result, truth=truth)
         files.written.sort(key=self._paths(pictures).index)
         return files
+
+    def _write_evidence(self, result: "ms.Result", files: Writer) -> None:
+        from multiscale.communities import export
+
+        for path in self.tree or ():
+            files.write(path, result.communities.export)
+        files.write(self.community_table, partial(export.export_community_tables, result))
+        files.write(self.roles, partial(export.export_roles, result))
 
     def _hint(self, result: "ms.Result") -> str:
         if result.levels and not self.members:
@@ -109,6 +158,12 @@ def _fit(result: "ms.Result", truth: list[Any] | None) -> tuple[dict[str, Any], 
     known = align_truth(truth, result.nodes, result.sweep.network_or_nodes.attributes)
     data, table = against_truth(result, known)
     return {"truth": data}, table.text()
+
+
+def _communities(result: "ms.Result") -> Iterable[str]:
+    yield result.communities.table().text()
+    for number, level in enumerate(result.levels, 1):
+        yield attrs.evolve(level.community_table(), above=[f"Level {number}:"]).text()
 
 
 def _members(result: "ms.Result") -> Iterable[str]:

@@ -1,12 +1,15 @@
-"""The tree of communities, in the formats that other tools open."""
+"""The evidence for communities, in the formats that other tools open."""
 
 import json
 from typing import Any
+
+import pandas as pd
 
 from multiscale.io.files import PathLike
 from multiscale.io.output import TABLE_SUFFIXES, as_lines, output_suffix, write_table, write_text
 from multiscale.io.results.export import as_cell, node_texts
 from multiscale.model.community import Communities, Community
+from multiscale.model.result import Result
 from multiscale.model.values import plain
 
 SUFFIXES = (*TABLE_SUFFIXES, ".gmt", ".json")
@@ -31,6 +34,35 @@ def tree_to_json(tree: Communities) -> dict[str, Any]:
     """Return the tree as strict JSON data."""
     rows = [each.record() | {"members": tree.names_in(each)} for each in tree]
     return {"parameter": tree.sweep.parameter, "notes": [*tree.notes], "tree": plain(rows)}
+
+
+def export_community_tables(result: Result, path: PathLike) -> None:
+    """Write a row for each community of each level."""
+    frames = [level.community_frame().reset_index() for level in result.levels]
+    frame = _stacked(frames, ["community", "size", "support", "conductance", "central"])
+    _write(frame, path)
+
+
+def export_roles(result: Result, path: PathLike) -> None:
+    """Write a row for each node in each level."""
+    frames = [level.roles().reset_index() for level in result.levels]
+    _write(_stacked(frames, ["node", "community", "confidence", "participation", "z_score"]), path)
+
+
+def _stacked(frames: list[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
+    """Put the levels' tables below each other. Without a level, the columns remain."""
+    numbered = [frame.assign(level=number) for number, frame in enumerate(frames, 1)]
+    whole = pd.concat(numbered, ignore_index=True) if frames else pd.DataFrame()
+    return whole.reindex(columns=["level", *columns])
+
+
+def _write(frame: pd.DataFrame, path: PathLike) -> None:
+    if output_suffix(path, (*TABLE_SUFFIXES, ".json")) == ".json":
+        write_text(json.dumps(plain(frame.to_dict("records")), ensure_ascii=False) + "\n", path)
+    elif "central" in frame:
+        write_table(frame.assign(central=frame["central"].map(as_cell, na_action="ignore")), path)
+    else:
+        write_table(frame, path)
 
 
 def _in_words(community: Community) -> str:

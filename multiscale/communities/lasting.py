@@ -22,8 +22,8 @@ from multiscale.selection.ties import LEAST_SIZE, Ties
 
 # A community holds where its support is above this.
 HOLDS = 0.7
-# The fewest members and the least life of a community. One of a level that beat chance needs half
-# of that life, and only as many members as any community.
+# The fewest members and the least life of a community. One of a level has the level's evidence
+# too, and needs only half of that life and three members.
 FEWEST, LEAST_LIFE = 8, 0.5
 # A few near neighbours stay together in any network, though most of their ties lead elsewhere. So a
 # group must last longer: by this over its size, times the root of the share of its ties that leave.
@@ -86,7 +86,7 @@ def lasting_communities(result: Result) -> Communities:
     ladder = Ladder.of(sweep, ordering, ties)
     groups = _of_tries(ladder, ties)
     for level in result.levels:
-        if level.p_value is not None:
+        if result.rule != "paper":  # whose levels are neither robust nor tested
             groups = _of_level(level, sweep, ladder, ordering) + groups
     groups, parents = _as_tree(groups[nesting.compatible(groups.members, groups.lives)])
     members, lives = np.split(groups.members.indices, groups.members.indptr[1:-1]), groups.lives
@@ -122,7 +122,7 @@ def _of_tries(ladder: Ladder, ties: Ties | None) -> Groups:
 
 
 def _of_level(level: Level, sweep: Sweep, ladder: Ladder, ordering: Ordering) -> Groups:
-    """Return the lasting communities of a level that beat chance."""
+    """Return the lasting communities of a level."""
     members = Versions.of([level.partition.labels[ordering.linked]], LEAST_SIZE).members
     if level.dust is not None:
         members = members[members @ level.dust[ordering.linked] == 0]
@@ -147,11 +147,26 @@ def _as_tree(groups: Groups) -> tuple[Groups, Integers]:
     exact = Groups.followed(groups.ladder, members, groups.homes)
     sizes = exact.sizes
     is_whole_parent = sizes == np.append(sizes, -1)[parents]
-    kept = (exact.lives > 0) & (sizes >= LEAST_SIZE) & ~is_whole_parent
+    is_own = _unshared(exact, parents).lives >= LEAST_LIFE / 2
+    kept = is_own & (sizes >= LEAST_SIZE) & ~is_whole_parent
     # Most of the nodes, with no community beside them, are the network without its fringe.
     apart = np.diff((members @ members.T).indptr) < len(sizes)
     exact = exact[kept & (apart | (2 * sizes <= members.shape[1]))]
-    return exact, nesting.nested(exact.members)[1]
+    parents = nesting.nested(exact.members)[1]
+    return _unshared(exact, parents), parents
+
+
+def _unshared(groups: Groups, parents: Integers) -> Groups:
+    """Leave a rung at which a child and its parent both hold to the better supported of them.
+
+    A child that is most of its parent resembles it, but only one of the two is there.
+    """
+    children, support = np.flatnonzero(parents >= 0), groups.support.copy()
+    own, theirs = support[children], support[parents[children]]
+    pair, rung = np.nonzero((own > HOLDS) & (theirs > HOLDS) & (own != theirs))
+    losers = np.where(own[pair, rung] < theirs[pair, rung], children[pair], parents[children[pair]])
+    support[losers, rung] = 0
+    return attrs.evolve(groups, support=support)
 
 
 def _parents_first(parents: Integers, sizes: Integers) -> list[int]:
@@ -168,12 +183,13 @@ def _parents_first(parents: Integers, sizes: Integers) -> list[int]:
 
 def _along_scales(sweep: Sweep, ladder: Ladder, support: Floats) -> dict[str, Any]:
     """Return what a community's support at each rung comes to, in the user's own scales."""
-    held, summit = ladder.origins[support > HOLDS], ladder.origins[support == support.max()]
+    holds = support >= min(HOLDS, support.max())
+    held, summit = ladder.origins[holds], ladder.origins[support == support.max()]
     start, stop = int(held.min()), int(held.max()) + 1
     curve = np.zeros(len(sweep), np.float32)
     curve[ladder.origins] = support
     return {
-        "support": float(support[support > HOLDS].mean(dtype=float)),
+        "support": float(support[holds].mean(dtype=float)),
         "scale": float(sweep.scales[summit[len(summit) // 2]]),
         "scale_range": tuple(sorted(sweep.scales[[start, stop - 1]].tolist())),
         "span": (start, stop),

@@ -44,7 +44,8 @@ class Community:
     span
         That range's first index in the sweep, and the one after its last.
     support_curve
-        Its support at each scale of the sweep; 0 beyond where that falls under 0.5.
+        Its support at each scale of the sweep; 0 beyond where that falls under 0.5, and where
+        its parent or a child holds better.
     parent
         The smallest community that holds all of it; None at the top of the tree.
     """

@@ -49,6 +49,8 @@ class Network:
         What the two modes are called, such as the titles of an edge list's columns; otherwise None.
     file_name
         The name of the file that it was read from, without the folder; otherwise None.
+    layout
+        An x and a y for each node, where the input had them, as an AnnData's UMAP; otherwise None.
 
     Examples
     --------
@@ -64,6 +66,7 @@ class Network:
     modes: Labels | None = None
     mode_names: tuple[str, str] | None = None
     file_name: str | None = None
+    layout: Floats | None = None
 
     @classmethod
     def from_edges(
@@ -232,7 +235,8 @@ class Network:
         attributes = {key: [row[i] for i in keep] for key, row in self.attributes.items()}
         modes = None if self.modes is None else read_only(self.modes[keep])
         nodes = tuple(self.nodes[i] for i in keep)
-        return Network(nodes, adjacency, self.directed, attributes, (), modes, self.mode_names)
+        part = Network(nodes, adjacency, self.directed, attributes, (), modes, self.mode_names)
+        return part if self.layout is None else attrs.evolve(part, layout=self.layout[keep])
 
     def with_modes(self, modes: ArrayLike, names: tuple[str, str] = MODE_NAMES) -> "Network":
         """Return the network with each node's mode, 0 or 1. Every edge must join the two."""

@@ -366,8 +366,14 @@ class Result(Tabular):
         return result_to_json(self)
 
     def annotate(self, adata: Any, *, key: str = "multiscale") -> None:
-        """Add each level's communities and confidence to ``adata.obs``, matched by cell name."""
-        from multiscale.io.results.annotating import annotate
+        """Write the result into an AnnData, matching cells by name.
+
+        ``obs[key]`` is the best level, if there is one. The other columns of `to_frame` become
+        ``{key}_level_1`` and so on, and ``{key}_community`` is the smallest of `communities` that
+        holds each cell. Cells outside the result get NaN. ``uns[key]`` holds the settings, the
+        levels and the communities. What an earlier call wrote under this key is replaced.
+        """
+        from multiscale.levels.annotating import annotate
 
         annotate(self, adata, key=key)
 

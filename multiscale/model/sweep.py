@@ -126,9 +126,13 @@ class Sweep:
         """The number of communities at each scale."""
         return np.array([partition.n_communities for partition in self.partitions])
 
+    def index_near(self, scale: float) -> int:
+        """Return the index of the scale that is nearest to this one."""
+        return int(np.abs(self.scales - scale).argmin())
+
     def partition_at(self, scale: float) -> Partition:
         """Return the detector's own partition at one of `scales`, such as a level's."""
-        nearest = int(np.abs(self.scales - scale).argmin())
+        nearest = self.index_near(scale)
         if self.scales[nearest] != scale:
             raise MultiscaleError(
                 f"The sweep has no partition at {self.parameter} {scale}. The nearest is "

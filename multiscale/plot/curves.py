@@ -19,14 +19,26 @@ from multiscale.plot.ticks import borders, label_scales
 from multiscale.selection.tree import Distances
 
 TRUTH_LINES = ((style.ORANGE, "--"), (style.GREEN, "-."), ("#AA4499", ":"))
+KEPT: dict[str, Any] = {
+    "marker": "o",
+    "ms": 8,
+    "color": style.BLUE,
+    "mec": "white",
+    "label": "level",
+}
+BEST = KEPT | {"marker": "*", "ms": 17, "label": "best level"}
+DROPPED = KEPT | {"ms": 6, "color": "white", "mec": style.GREY, "label": "peak, but no level"}
+# The share of a curve's height that is left above it for the levels' labels.
+HEADROOM = 0.17
 # The NVI matrix compares at most this many scales, and reads at most this many labels for it.
 MOST_SCALES, MOST_LABELS, FEWEST_SCALES = 100, 10**8, 12
 
 
 def sweep(subject: Result | Sweep, *, truth: Any = None, ax: style.Canvas = None) -> Axes:
-    """Draw the number of communities over the scales, with each level shaded.
+    """Draw the robustness and the number of communities over the scales, with each level shaded.
 
-    A second axis shows the NMI with the truth or, without one, how far the tries agree.
+    A star marks the best level. With a truth, its NMI with each scale is drawn too. Where there is
+    no robustness curve, as for a bare sweep, the number of communities takes its place.
 
     Parameters
     ----------
@@ -48,27 +60,37 @@ def sweep(subject: Result | Sweep, *, truth: Any = None, ax: style.Canvas = None
     swept, levels = sweep_and_levels(subject)
     known = Known.of(truth, swept)
     ax = style.axes_on(ax, (5.9, 4.5))
-    counts, limits = swept.n_communities, borders(swept.positions)
-    ax.stairs(counts, limits, baseline=None, color=style.INK, linewidth=1.8, label="communities")
-    ax.set_yscale("log")
-    # The room at the top is for the levels' labels.
-    drawn = [*counts, *(level.n_communities for level in levels)]
-    low, high = min(drawn) / 1.15, max(drawn) * 1.15
-    ax.set(
-        xlim=limits[[0, -1]],
-        ylim=(low, high * (high / low) ** (0.12 if high < 1000 else 0.22)),
-        ylabel="communities",
-    )
-    style.count_ticks(ax.yaxis)
-    label_scales(ax.xaxis, swept)
-    style.tidy(ax)
+    result = subject if isinstance(subject, Result) else None
     style.entitle(ax, title_of(subject, swept.method))
-    _shade(ax, swept, levels)
-    handles = ax.get_legend_handles_labels()[0] + _agreement(ax, swept, known)
+    label_scales(ax.xaxis, swept)
+    ax.set_xlim(*borders(swept.positions)[[0, -1]])
+    if result is not None and result.robustness_curve is not None:
+        right = _right_axes(ax)
+        ax.plot(swept.positions, result.robustness_curve, color=style.INK, lw=2, label="robustness")
+        _draw_agreement(ax, swept, known, "robustness, NMI" if known.levels else "robustness")
+        _draw_counts(right, swept, levels, style.GREY, 1)
+        _mark_peaks(ax, result)
+    else:
+        _draw_counts(ax, swept, levels, style.INK, 1.8)
+        _mark_counts(ax, swept, levels)
+        right = _right_axes(ax) if known.levels or swept.agreement is not None else ax
+        if known.levels:
+            _draw_agreement(right, swept, known, "NMI")
+        elif swept.agreement is not None:
+            _draw_steps(right, swept, swept.agreement, "agreement of tries", style.ORANGE, ":")
+            _draw_agreement(right, swept, known, "agreement")
+    style.tidy(ax)
+    _shade(ax, swept, levels, result.best_number if result else None)
+    drawn = {
+        label: handle
+        for axes in (ax, right)
+        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
+    }
+    handles = [*drawn.values()]
     below = offset_copy(ax.transAxes, style.figure_of(ax), y=-34, units="points")
     ax.legend(
         handles=handles, loc="upper center", bbox_to_anchor=(0.5, 0), bbox_transform=below,
-        ncols=2 if len(handles) > 3 else 3, frameon=False, fontsize=8.5,
+        ncols=2 if known.levels else 3, frameon=False, fontsize=8.5,
     )  # fmt: skip
     return ax
 
@@ -129,47 +151,68 @@ def title_of(subject: Result | Sweep, label: str) -> str:
     return f"{name}: {counted(len(subject.levels), 'level') if subject.levels else 'no level'}"
 
 
-def _shade(ax: Axes, swept: Sweep, levels: list[Level]) -> None:
-    counts, limits = swept.n_communities, borders(swept.positions)
-    for number, level in enumerate(levels):
-        start, stop = limits[list(level.span)]
-        ax.axvspan(
-            start, stop, facecolor=(style.BLUE, 0.15), edgecolor="white", linewidth=1.5, zorder=0,
-            label=None if number else "level",
-        )  # fmt: skip
-        # A level that was sharpened lies off the curve.
-        middle = (start + stop) / 2
-        on_curve = counts[np.searchsorted(limits[1:-1], middle)]
-        if level.sharpened:
-            label = None if "sharpened" in ax.get_legend_handles_labels()[1] else "sharpened"
-            ax.plot(
-                [middle] * 2, [on_curve, level.n_communities], ":", color=style.BLUE, label=label
-            )
-        ax.plot(middle, level.n_communities, "o", color=style.BLUE, mec="white")
-        text = f"{level.n_communities:,}"
-        narrow = (stop - start) / np.ptp(limits) < 0.018 * len(text)
-        ax.text(
-            middle, 0.98, text, transform=ax.get_xaxis_transform(), ha="center",
-            va="top", rotation=90 * narrow, color=style.BLUE, fontsize=9, fontweight="bold",
-        )  # fmt: skip
+def _right_axes(ax: Axes) -> Axes:
+    right = ax.twinx()
+    style.tidy(right)
+    right.spines["right"].set_visible(True)
+    return right
 
 
-def _agreement(ax: Axes, swept: Sweep, known: Known) -> list[Any]:
-    """Draw on a second axis, from 0 to 1, and return what was drawn."""
-    if not known.levels and swept.agreement is None:
-        return []
-    right, limits = ax.twinx(), borders(swept.positions)
+def _draw_steps(
+    ax: Axes, swept: Sweep, values: Any, label: str, colour: str, dashes: str, width: float = 1.3
+) -> None:
+    limits = borders(swept.positions)
+    ax.stairs(values, limits, baseline=None, color=colour, ls=dashes, lw=width, label=label)
+
+
+def _draw_counts(ax: Axes, swept: Sweep, levels: list[Level], colour: str, width: float) -> None:
+    """Draw the number of communities, with room at the top for the levels' labels."""
+    _draw_steps(ax, swept, swept.n_communities, "communities", colour, "-", width)
+    drawn = [*swept.n_communities, *(level.n_communities for level in levels)]
+    low, high = min(drawn) / 1.15, max(drawn) * 1.15
+    ax.set(yscale="log", ylim=(low, high * (high / low) ** HEADROOM), ylabel="communities")
+    style.count_ticks(ax.yaxis)
+
+
+def _draw_agreement(ax: Axes, swept: Sweep, known: Known, title: str) -> None:
+    """Draw the NMI with each known level, on an axis from 0 to 1."""
     for labels, (colour, dashes) in zip(known.levels, cycle(TRUTH_LINES)):
         has = labels >= 0
         nmi = [Contingency.between(p.labels[has], labels[has]).nmi() for p in swept.partitions]
         name = f"NMI with truth ({counted(len(np.unique(labels[has])), 'group')})"
-        right.stairs(nmi, limits, baseline=None, color=colour, ls=dashes, lw=1.3, label=name)
-    if not known.levels and swept.agreement is not None:
-        right.stairs(
-            swept.agreement, limits, baseline=None, color=style.ORANGE, ls=":", lw=1.3,
-            label="agreement of tries",
+        _draw_steps(ax, swept, nmi, name, colour, dashes)
+    ax.set(ylim=(-0.03, 1.03 + HEADROOM), yticks=[0, 0.5, 1], ylabel=title)
+
+
+def _mark_peaks(ax: Axes, result: Result) -> None:
+    """Put a dot on the robustness curve for each candidate, and a star for the best."""
+    assert result.robustness_curve is not None
+    for each in result.candidates:
+        at = result.sweep.index_near(each.scale)
+        look = BEST if each is result.best else KEPT if each.kept else DROPPED
+        ax.plot(result.sweep.positions[at], result.robustness_curve[at], ls="", zorder=4, **look)
+
+
+def _mark_counts(ax: Axes, swept: Sweep, levels: list[Level]) -> None:
+    """Put a dot at each level's number of communities. One that was sharpened is off the curve."""
+    for level in levels:
+        at = swept.index_near(level.scale)
+        place, ends = swept.positions[at], [swept.partitions[at].n_communities, level.n_communities]
+        if level.sharpened:
+            ax.plot([place] * 2, ends, ":", color=style.BLUE, label="sharpened")
+        ax.plot(place, level.n_communities, ls="", **KEPT)
+
+
+def _shade(ax: Axes, swept: Sweep, levels: list[Level], best_number: int | None) -> None:
+    """Shade each level's scales, and write its number of communities at the top."""
+    limits = borders(swept.positions)
+    for number, level in enumerate(levels, 1):
+        start, stop = limits[list(level.span)]
+        shade = style.BLUE, 0.24 if number == best_number else 0.11
+        ax.axvspan(start, stop, facecolor=shade, edgecolor="white", linewidth=1.5, zorder=0)
+        text = f"{level.n_communities:,}"
+        narrow = (stop - start) / np.ptp(limits) < 0.018 * len(text)
+        ax.text(
+            (start + stop) / 2, 0.98, text, transform=ax.get_xaxis_transform(), ha="center",
+            va="top", rotation=90 * narrow, color=style.BLUE, fontsize=9, fontweight="bold",
         )  # fmt: skip
-    right.set(ylim=(-0.03, 1.16), yticks=[0, 0.5, 1], ylabel="NMI" if known.levels else "agreement")
-    style.tidy(right)
-    right.spines["right"].set(visible=True, bounds=(0, 1))
-    return right.get_legend_handles_labels()[0]

@@ -17,11 +17,11 @@ from multiscale.model.partition import Partition
 from multiscale.model.result import Level, Result
 from multiscale.plot import placement, style
 from multiscale.plot.placement import Points, as_pairs
-from multiscale.plot.subjects import as_result, most_persistent
+from multiscale.plot.subjects import as_result, most_persistent, points_of
 
 # Up to these sizes nodes are named, are placed freely, and are drawn at all.
 MOST_NAMED, MOST_FREE, MOST_NODES = 50, 120, 3000
-MOST_COMMUNITIES, MOST_EDGES, MOST_DISCS = 700, 20_000, 100
+MOST_COMMUNITIES, MOST_EDGES, MOST_DISCS, MOST_NUMBERED = 700, 20_000, 100, 30
 # A vector file holds more lines than this as an image.
 MOST_VECTORS = 600
 SHAPES = "osD^v"
@@ -29,18 +29,27 @@ SHAPES = "osD^v"
 LONGEST_NAME, LETTER = 14, 0.065
 
 
-def network(result: Result, level: int | Level | None = None, *, ax: style.Canvas = None) -> Axes:
+def network(
+    result: Result,
+    level: int | Level | None = None,
+    *,
+    positions: Any = None,
+    ax: style.Canvas = None,
+) -> Axes:
     """Draw the network, with a colour and a shape for each community of a level.
 
-    Above 3,000 nodes or 700 communities, the largest communities are drawn as discs instead.
-    Nodes are placed by community, so the picture shows a level and is no evidence for it.
+    Without positions, nodes are placed by community, so the picture shows a level and is no
+    evidence for it. Above 3,000 nodes or 700 communities the largest are then drawn as discs.
 
     Parameters
     ----------
     result
         What `multiscale.detect` or `multiscale.select` returned.
     level
-        One of its levels, or that level's number, from 1. By default the most persistent.
+        One of its levels, or that level's number, from 1. By default the best.
+    positions
+        An x and a y for each node: an array in the nodes' order, or a mapping or a DataFrame by
+        name. By default the network's `layout`, such as an AnnData's ``X_umap``; False ignores it.
     ax
         Where to draw.
 
@@ -52,14 +61,22 @@ def network(result: Result, level: int | Level | None = None, *, ax: style.Canva
     'Level 2: 4 communities'
     """
     number = _level_number(as_result(result), level)
-    ax = style.axes_on(ax, (5.4, 5.6))
     graph = result.sweep.network_or_nodes
+    points = _given_points(graph, positions)
+    ax = style.axes_on(ax, (5.4, 5.6))
     if number:
         partition = result.levels[number - 1].partition
-        style.entitle(ax, f"Level {number}: {partition.n_communities:,} communities")
+        count = result.levels[number - 1].n_communities
+        style.entitle(ax, f"Level {number}: {count:,} communities")
     else:
         partition = Partition(graph.components, graph.nodes)
         style.entitle(ax, "The network, with no level")
+    alone = partition.sizes[partition.labels] == 1
+    labels = np.where(alone | (not number), -1, partition.labels)
+    if points is not None:
+        draw_nodes(ax, graph, points, labels)
+        _number_communities(ax, points, labels)
+        return ax
     if graph.n_nodes > MOST_NODES or partition.n_communities > MOST_COMMUNITIES:
         if not number:
             return style.explain(ax, "It is too large to draw node by node.")
@@ -70,8 +87,7 @@ def network(result: Result, level: int | Level | None = None, *, ax: style.Canva
         points = placement.parted(points, np.full(graph.n_nodes, 0.4 / np.sqrt(graph.n_nodes)))
     else:
         points = placement.grouped_points(graph.adjacency, partition.labels)
-    alone = partition.sizes[partition.labels] == 1
-    draw_nodes(ax, graph, points, np.where(alone | (not number), -1, partition.labels))
+    draw_nodes(ax, graph, points, labels)
     if result.network is None:
         style.caption(ax, "The partitions came without a network, so there are no edges.")
     return ax
@@ -84,7 +100,8 @@ def draw_nodes(ax: Axes, graph: Network, points: Points, labels: Integers) -> No
     if step > 1:
         style.caption(ax, f"One edge in {step} is drawn.")
     tails, heads = tails[::step], heads[::step]
-    colours = to_rgba_array([style.colour_of(at) if at >= 0 else style.PALE for at in labels])
+    palette = to_rgba_array([*style.COLOURS, style.PALE])
+    colours = palette[np.where(labels < 0, -1, labels % len(style.COLOURS))]
     inside = (labels[tails] == labels[heads]) & (labels[tails] >= 0)
     shades = np.where(inside[:, None], colours[tails], to_rgba_array(style.GREY))
     shades[:, 3] = np.clip(12 / np.sqrt(len(tails) + 1), 0.1, 0.55) * np.where(inside, 1, 0.7)
@@ -99,21 +116,37 @@ def draw_nodes(ax: Axes, graph: Network, points: Points, labels: Integers) -> No
         ax.scatter(
             points[these].real, points[these].imag,
             s=area * (0.75 if SHAPES[shape] in "sD" else 1),
-            c=colours[these], marker=SHAPES[shape], edgecolors="white", linewidths=area**0.5 / 16,
-            zorder=3, rasterized=graph.n_nodes > MOST_VECTORS, clip_on=False,
+            c=colours[these], marker=SHAPES[shape], edgecolors="white", zorder=3,
+            linewidths=area**0.5 / 16 * (graph.n_nodes <= MOST_NODES),
+            rasterized=graph.n_nodes > MOST_VECTORS, clip_on=False,
         )  # fmt: skip
     if fit_inside:
         _write_names(ax, graph.nodes, points, [style.ink_on(tuple(each)) for each in colours])
     elif named:
         _write_names(ax, _legible_names(graph, points, inches), points, None)
-    _frame(ax, points, (0.12 if named and not fit_inside else 0.05) * (np.abs(points).max() or 1))
+    reach = np.abs(points - points.mean()).max() or 1
+    _frame(ax, points, (0.12 if named and not fit_inside else 0.05) * reach)
+
+
+def _given_points(graph: Network, positions: Any) -> Points | None:
+    """Return the user's positions or, by default, the network's own if it has them all."""
+    if positions is None and graph.layout is not None and np.isfinite(graph.layout).all():
+        positions = graph.layout
+    return None if positions is None or positions is False else points_of(positions, graph.nodes)
+
+
+def _number_communities(ax: Axes, points: Points, labels: Integers) -> None:
+    """Write the labels of the largest communities at their middles, unless nodes have names."""
+    count = min(labels.max() + 1, MOST_NUMBERED) if len(points) > MOST_NAMED else 0
+    middles = [complex(*np.median(as_pairs(points[labels == at]), axis=0)) for at in range(count)]
+    _write_names(ax, range(count), np.array(middles), None)
 
 
 def _level_number(result: Result, level: int | Level | None) -> int:
     """Return a level's number, or 0 where there is none to choose by default."""
     levels = result.levels
     if level is None:
-        return 1 + most_persistent(levels) if levels else 0
+        return result.best_number or (1 + most_persistent(levels) if levels else 0)
     if level in levels:
         return 1 + levels.index(level)
     if isinstance(level, Integral) and 1 <= int(level) <= len(levels):

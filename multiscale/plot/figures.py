@@ -118,13 +118,15 @@ def side_by_side(
     return style.figure_of(panels[0])
 
 
-def levels(result: Result, *, ax: style.Canvas = None) -> Figure:
+def levels(result: Result, *, positions: Any = None, ax: style.Canvas = None) -> Figure:
     """Draw the `network` once for each level.
 
     Parameters
     ----------
     result
         What `multiscale.detect` or `multiscale.select` returned.
+    positions
+        As in `network`.
     ax
         Where to draw.
 
@@ -138,7 +140,7 @@ def levels(result: Result, *, ax: style.Canvas = None) -> Figure:
     shown: list[Level | None] = [*as_result(result).levels] or [None]
     panels = style.panels_on(ax, len(shown), (5.5, 5.7), columns=2 if len(shown) == 4 else 3)
     for level, panel in zip(shown, panels, strict=True):
-        network(result, level, ax=panel)
+        network(result, level, positions=positions, ax=panel)
     return style.figure_of(panels[0])
 
 

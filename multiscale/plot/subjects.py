@@ -1,14 +1,17 @@
 """What a picture can be of."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 import attrs
+import numpy as np
 
 from multiscale.errors import MultiscaleError
 from multiscale.model.arrays import Integers
+from multiscale.model.network import counted
 from multiscale.model.result import Level, Result
 from multiscale.model.sweep import Sweep
+from multiscale.plot.placement import Points
 
 
 @attrs.frozen(eq=False)
@@ -39,6 +42,28 @@ def sweep_and_levels(subject: object) -> tuple[Sweep, list[Level]]:
 def most_persistent(levels: Sequence[Level]) -> int:
     """Return the index of the level that lasts longest; of equals, the finest. 0 for none."""
     return max(range(len(levels)), key=lambda at: round(levels[at].persistence, 9), default=0)
+
+
+def points_of(positions: Any, nodes: Sequence[Hashable]) -> Points:
+    """Return the user's positions, by name or in the nodes' order, as a point for each node."""
+    if hasattr(positions, "columns"):
+        positions = dict(zip(positions.index, positions.to_numpy(), strict=True))
+    if isinstance(positions, Mapping):
+        if missing := [node for node in nodes if node not in positions]:
+            raise MultiscaleError(
+                f"`positions` lacks {counted(len(missing), 'node')}, such as {missing[0]!r}."
+            )
+        positions = [positions[node] for node in nodes]
+    form = f"`positions` takes an x and a y for each of the {len(nodes):,} nodes"
+    try:
+        pairs = np.asarray(positions, float)
+    except (TypeError, ValueError) as error:
+        raise MultiscaleError(f"{form}, as numbers.") from error
+    if pairs.ndim != 2 or len(pairs) != len(nodes) or pairs.shape[1] < 2:
+        raise MultiscaleError(f"{form}, not an array of shape {pairs.shape}.")
+    if (bad := np.flatnonzero(~np.isfinite(pairs[:, :2]).all(axis=1))).size:
+        raise MultiscaleError(f"{form}, but {nodes[bad[0]]!r} is at {pairs[bad[0], :2].tolist()}.")
+    return np.asarray(pairs[:, 0] + 1j * pairs[:, 1])
 
 
 def as_result(subject: object) -> Result:

@@ -102,7 +102,7 @@ def _draw_branches(ax: Axes, shown: list[Community], limits: Floats) -> None:
 def _mark_levels(ax: Axes, result: Result) -> None:
     sweep = result.sweep
     for number, level in enumerate(result.levels, 1):
-        place = sweep.positions[np.abs(sweep.scales - level.scale).argmin()]
+        place = sweep.positions[sweep.index_near(level.scale)]
         colour = style.ORANGE if number == result.best_number else style.GREY
         ax.plot([place] * 2, [-0.7, ax.get_ylim()[0]], "--", color=colour, lw=0.9, zorder=1)
         text = "best" if number == result.best_number else f"level {number}"

@@ -17,9 +17,9 @@ from hypothesis import strategies as st
 
 import multiscale as ms
 from multiscale.io.output import atomic, check_outputs
-from multiscale.io.results.annotating import annotate
 from multiscale.io.results.export import export_result, result_to_json
 from multiscale.io.results.saved import is_saved_result, save
+from multiscale.levels.annotating import annotate
 
 FIXTURE = Path(__file__).parent / "fixtures" / "format-1.msr"
 NAMES = ("=1+1", "<b>", "007", 'a,"é"', "#tag", "-3")

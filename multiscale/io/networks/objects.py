@@ -28,6 +28,8 @@ from multiscale.io.networks.assemble import (
 from multiscale.io.networks.matrices import assemble_matrix
 from multiscale.model.network import Network
 
+UMAP = "X_umap"
+
 
 def is_a(value: object, module: str, name: str) -> bool:
     """Test a value's class without importing its library, which is loaded if the test can pass."""
@@ -92,7 +94,8 @@ def from_anndata(adata: Any, choices: Choices) -> Network:
     network = assemble_matrix(adata.obsp[key], choices, adata.obs_names.tolist())
     network = noted(network, [] if key == "connectivities" else [f"from obsp[{key!r}]"])
     columns = {str(name): plain_values(column) for name, column in adata.obs.items()}
-    return attrs.evolve(network, attributes=columns)
+    layout = np.array(adata.obsm[UMAP], float)[:, :2] if UMAP in adata.obsm else None
+    return attrs.evolve(network, attributes=columns, layout=layout)
 
 
 def plain_values(column: Any) -> list[Any]:
@@ -112,6 +115,7 @@ def read_h5ad(path: PathLike) -> Any:
     with parsing("AnnData"), warnings.catch_warnings(action="ignore"), ExitStack() as stack:
         store = opener(path, mode="r") if is_zarr else stack.enter_context(opener(path))
         if "obsp" in store:
-            keys = [key for key in ("obs", "obsp", "uns") if key in store]
-            return anndata.AnnData(**{key: anndata.io.read_elem(store[key]) for key in keys})
+            read, keys = anndata.io.read_elem, [k for k in ("obs", "obsp", "uns") if k in store]
+            obsm = {UMAP: read(store["obsm"][UMAP])} if UMAP in store.get("obsm", ()) else None
+            return anndata.AnnData(**{key: read(store[key]) for key in keys}, obsm=obsm)
         return anndata.read_zarr(path) if is_zarr else anndata.read_h5ad(path, backed="r")

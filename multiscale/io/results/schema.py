@@ -38,6 +38,7 @@ NETWORK = (
     Field("modes", since=2),
     Field("mode_names", since=2),
     Field("file_name", since=2),
+    Field("layout", since=2),
 )
 SWEEP = (
     Field("scales"),
