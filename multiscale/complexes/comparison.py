@@ -19,8 +19,9 @@ from multiscale.io.networks.graphs import as_network
 from multiscale.kinds import kind_of
 from multiscale.levels.detection import detect
 from multiscale.model.complex import Complexes
-from multiscale.model.network import Network
+from multiscale.model.network import Network, counted
 from multiscale.model.tables import Table, Tabular
+from multiscale.model.wording import leaders, listed
 from multiscale.options import label_of
 from multiscale.registry import one_or_many, plugins
 
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 PRINTED = ("recall_c", "precision_c", "recall_p", "precision_p", "total", "composite")
+HEADLINE_SCORES = ("total", "composite")
 
 
 @attrs.frozen(kw_only=True)
@@ -81,6 +83,7 @@ class FinderComparison(Tabular):
 
     rows: tuple[FinderRow, ...]
     coverage: Coverage
+    network: Network = attrs.field(eq=False)
 
     def __getitem__(self, key: int | str) -> FinderRow:
         if isinstance(key, str):
@@ -99,6 +102,26 @@ class FinderComparison(Tabular):
     def scores(self) -> dict[str, Evaluation]:
         """Return the evaluation of each method that has one, by its label."""
         return {row.method: row.scores for row in self if row.scores is not None}
+
+    def headline_scores(self) -> list[str]:
+        """Return the names of the total and composite score or, lacking those, the first two."""
+        present = list(dict.fromkeys(key for row in self for key in row.scores or ()))
+        return [key for key in HEADLINE_SCORES if key in present] or present[:2]
+
+    def summary(self) -> str:
+        """Say in a sentence which method did best."""
+        scores, wins = self.scores(), dict[str, list[str]]()
+        if not any(row.found for row in self):
+            return "No method finds a complex."
+        for key in HEADLINE_SCORES:
+            values = {label: each[key] for label, each in scores.items() if key in each}
+            if len(values) > 1 and any(values.values()):
+                best = leaders(values, digits=3)
+                verb = "has" if len(best) == 1 else "share"
+                wins.setdefault(f"{listed(best)} {verb}", []).append(key)
+        if not wins:
+            return f"{counted(len(scores), 'method')} scored against known complexes."
+        return "; ".join(f"{who} the best {listed(keys)} score" for who, keys in wins.items()) + "."
 
     def records(self) -> list[dict[str, Any]]:
         """Return a row for each method."""
@@ -161,7 +184,7 @@ class FinderComparison(Tabular):
                 + [f"{record[key]:.3f}" if key in record else None for key in keys]
                 for record in records
             ],
-            above=[str(self.coverage)],
+            above=[str(self.coverage), self.summary()],
             below=[f"{row.method} has no scores. {row.problem}" for row in self if row.problem]
             + self.notes,
         )
@@ -239,7 +262,7 @@ def compare_finders(
             )
             for label, found in predictions.items()
         ]
-    return FinderComparison(tuple(rows), known.coverage)
+    return FinderComparison(tuple(rows), known.coverage, network)
 
 
 def _count(method: Any, control: Network, fdr: Rate, running: dict[str, Any]) -> int | None:

@@ -95,13 +95,25 @@ class Evaluation(Tabular, Mapping[str, float]):
             "notes": list(self.notes),
         }
 
+    def summary(self) -> str:
+        """Say how many known complexes are found, and of what; empty without recall."""
+        if not {"recall_c", "precision_c"} <= self.keys():
+            return ""
+        known, predicted = self.coverage.n_kept, len(self.matches)
+        recall, precision = self["recall_c"], self["precision_c"]
+        return (
+            f"Known complexes found: {round(recall * known):,} of the {known:,} scored "
+            f"({recall:.0%}). Predictions that match one: {round(precision * predicted):,} of "
+            f"{predicted:,} ({precision:.0%})."
+        )
+
     def table(self) -> Table:
         """Return the table that the scores print as."""
         return Table(
             ["score", "value"],
             [(name, f"{value:.3f}") for name, value in self.items()],
             above=[f"Predicted complexes: {len(self.matches):,}", str(self.coverage)],
-            below=self.notes,
+            below=[*filter(None, [self.summary()]), *self.notes],
         )
 
 

@@ -18,6 +18,8 @@ from multiscale.model.contingency import Contingency
 from multiscale.model.network import Network
 from multiscale.model.result import Level, Result
 from multiscale.model.tables import Table, Tabular
+from multiscale.model.verdicts import summary_of
+from multiscale.model.wording import leaders, listed
 from multiscale.options import label_of
 from multiscale.registry import one_or_many, resolve
 
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 PAPER_METHODS = ("isimb", "stability", "map", "rb")
+OF_LEVEL = ("n_communities", "scale", "robustness", "persistence", "p_value")
 TRUTH_METRICS = ("nmi", "ami", "ari")
 
 
@@ -76,6 +79,55 @@ class Comparison(Tabular):
         """Return the labels of the methods that have a level like this one."""
         return [label for label in self if any(_same(level, each) for each in self[label].levels)]
 
+    def most_agreed(self) -> Level | None:
+        """Return the level that most methods find; of equals, a recommended, robust one."""
+        levels = [
+            (level, result.best) for result in self.results.values() for level in result.levels
+        ]
+        ranks = [
+            (len(self.found_by(level)), level is best, level.robustness or 0)
+            for level, best in levels
+        ]
+        return levels[ranks.index(max(ranks))][0] if levels else None
+
+    def summary(self) -> str:
+        """Say in a sentence how far the methods agree."""
+        level = self.most_agreed()
+        if level is None:
+            return "No method finds a scale with real communities."
+        if len(self) == 1:
+            return summary_of(*next((result, label) for label, result in self.results.items()))
+        most = len(self.found_by(level))
+        if most == 1:
+            return "No two methods find the same level."
+        who = (
+            f"{most} of {len(self)}" if most < len(self) else "Both" if most == 2 else f"All {most}"
+        )
+        size = f"about {level.n_communities:,} communities"
+        return f"{who} methods find much the same level, with {size}."
+
+    def verdict(self) -> str:
+        """Say which method did best against the truth; empty without one, or without levels."""
+        if not self.truth or len(self) < 2 or self.most_agreed() is None:
+            return ""
+        if len(self.truth) > 1:
+            values = {label: score.f1 for label, score in self.scores().items()}
+            if any(values.values()):
+                return _best_of(
+                    values, f"at finding the {len(self.truth)} known levels", "level F1"
+                )
+        fits = {
+            label: _fit(result.best or result.levels[0], self.truth)["ari"]
+            for label, result in self.results.items()
+            if result.levels
+        }
+        return _best_of(fits, "against the known labels", "ARI of the level to use")
+
+    def notes(self) -> list[str]:
+        """Return what the user should know of the sweeps, and which methods were left out."""
+        notes = dict.fromkeys(note for label in self for note in self[label].sweep.notes)
+        return [*notes, *(f"{label} was left out: {why}" for label, why in self.refusals.items())]
+
     def records(self) -> list[dict[str, Any]]:
         """Return a row for each level of each method, and one for a method that has none."""
         scores, rows = self.scores(), []
@@ -117,28 +169,30 @@ class Comparison(Tabular):
     def table(self) -> Table:
         """Return the table that the comparison prints as."""
         headings = {
-            "method": "method", "n_communities": "communities", "scale": "scale",
-            "persistence": "persistence", "p_value": "p-value", "seconds": "seconds",
+            "method": "method", "level": "level", "n_communities": "communities", "scale": "scale",
+            "robustness": "robustness", "persistence": "persistence", "p_value": "p-value",
+            "seconds": "seconds",
         }  # fmt: skip
         if self.truth:
             headings |= {"truth_level": "truth", "nmi": "NMI", "ari": "ARI", "f1": "level F1"}
         headings["also_found_by"] = "also found by"
-        rows = [[record[key] for key in headings] for record in self.records()]
-        below = [result.summary() for result in self.results.values() if not result.levels]
-        below += [note for result in self.results.values() for note in result.sweep.notes]
-        below += [f"{label} was left out: {why}" for label, why in self.refusals.items()]
-        below.append("Scale and persistence are in each method's own unit.")
-        return Table(list(headings.values()), rows, [f"Network: {self.network.summary()}"], below)
+        records = self.records()
+        for record in records:
+            if record["level"] and record["level"] == self[record["method"]].best_number:
+                record["level"] = f"{record['level']} (best)"
+        rows = [[record[key] for key in headings] for record in records]
+        below = [summary_of(self[label], label) for label in self if not self[label].levels]
+        below += [*self.notes(), "Scale and persistence are in each method's own unit."]
+        above = [f"Network: {self.network.summary()}", self.summary(), self.verdict()]
+        return Table(list(headings.values()), rows, [*filter(None, above)], below)
 
     def _columns(self) -> list[str]:
-        own = ["method", "level", "n_communities", "scale", "persistence", "p_value", "seconds"]
+        own = ["method", "level", *OF_LEVEL, "seconds"]
         against = ["truth_level", *TRUTH_METRICS, "precision", "recall", "f1"]
         return [*own, *(against if self.truth is not None else []), "also_found_by"]
 
     def _describe(self, label: str, level: Level) -> dict[str, Any]:
-        row = {
-            key: getattr(level, key) for key in ("n_communities", "scale", "persistence", "p_value")
-        }
+        row = {key: getattr(level, key) for key in OF_LEVEL}
         agreeing = [other for other in self.found_by(level) if other != label]
         row["also_found_by"] = ", ".join(agreeing) or None
         return row | _fit(level, self.truth) if self.truth else row
@@ -213,6 +267,12 @@ def against_truth(result: Result, truth: list[Integers]) -> tuple[dict[str, Any]
     columns = ["level", "truth", *map(str.upper, TRUTH_METRICS)]
     table = Table(columns, [row.values() for row in rows], [above.format(**whole)], [below])
     return {"levels": rows} | whole, table
+
+
+def _best_of(values: Mapping[str, float], task: str, measure: str) -> str:
+    best = leaders(values, digits=2)
+    who = f"{best[0]} does best" if len(best) == 1 else f"{listed(best)} tie for best"
+    return f"{who} {task} ({measure}: {values[best[0]]:.2f})."
 
 
 def _fit(level: Level, truth: list[Integers]) -> dict[str, Any]:

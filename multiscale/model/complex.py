@@ -13,6 +13,7 @@ from multiscale.model.arrays import Floats, Integers, Sparse
 from multiscale.model.membership import membership
 from multiscale.model.network import Network
 from multiscale.model.tables import Table, Tabular
+from multiscale.model.verdicts import why_no_complex
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -206,7 +207,7 @@ class Complexes(Tabular, Sequence[Complex]):
             columns,
             [[record[key] for key in columns] for record in records],
             above=[f"{origin}{len(self):,} {noun}, covering {covered:,}{of_all} nodes"],
-            below=[*more, *self.notes],
+            below=[*more, *self.notes] if self else [*self.notes, why_no_complex(self)],
         )
 
 

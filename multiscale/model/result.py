@@ -12,11 +12,11 @@ import numpy as np
 from multiscale.model.arrays import Flags, Floats
 from multiscale.model.community import MOST_ROWS, Communities
 from multiscale.model.contingency import Contingency
-from multiscale.model.network import Network, counted
+from multiscale.model.network import Network
 from multiscale.model.partition import Partition
 from multiscale.model.sweep import SAME_ARRAY, Sweep
 from multiscale.model.tables import Table, Tabular, cell
-from multiscale.model.verdicts import BEST_BECAUSE, level_notes, why_no_level
+from multiscale.model.verdicts import BEST_BECAUSE, level_notes, summary_of, why_no_level
 from multiscale.version import __version__
 
 if TYPE_CHECKING:
@@ -296,15 +296,7 @@ class Result(Tabular):
 
     def summary(self) -> str:
         """Say in a sentence what was found."""
-        if not self.levels:
-            return f"{self.sweep.method}: no significant scale was found."
-        kind = "significant" if self.levels[0].p_value is not None else "persistent"
-        counts = ", ".join(f"{level.n_communities:,}" for level in self.levels)
-        found = counted(len(self.levels), f"{kind} level")
-        summary = f"{self.sweep.method}: {found}, with {counts} communities."
-        if self.best and len(self.levels) > 1:
-            summary += f" Use level {self.best_number}, with {self.best.n_communities:,}."
-        return summary
+        return summary_of(self, self.sweep.method)
 
     def advice(self) -> str:
         """Say in plain words which level to use and why, or why there is none and what to try."""
@@ -312,7 +304,7 @@ class Result(Tabular):
             return why_no_level(self)
         if self.best is None:
             return "This result was saved without a recommended level. Select again for one."
-        why = "it lasts longest" if self.rule == "paper" else BEST_BECAUSE
+        why = "no level lasts longer" if self.rule == "paper" else BEST_BECAUSE
         why = "it is the only level" if len(self.levels) == 1 else why
         return f"Use level {self.best_number}, with {self.best.n_communities:,} communities: {why}."
 

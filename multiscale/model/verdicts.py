@@ -5,6 +5,7 @@ from typing import Any
 from multiscale.model.network import counted
 
 BEST_BECAUSE = "of the levels, it best combines lasting over scales with keeping edges inside"
+NO_EDGES = "The network has no edges. Check how it was read."
 OTHER_METHODS = "To see whether another method finds groups, run `compare`."
 
 # Why a candidate is no level: in brief, and what that says of a network that has no level at all.
@@ -48,10 +49,27 @@ TOO_FEW_SCALES = (
 FEW_SCALES = 12
 
 
+def levels_found(result: Any) -> str:
+    """Say how many levels a result has, and whether they were tested."""
+    tested = any(level.p_value is not None for level in result.levels)
+    return counted(len(result.levels), "significant level" if tested else "persistent level")
+
+
+def summary_of(result: Any, label: str) -> str:
+    """Say in a sentence what the method of this label found."""
+    if not result.levels:
+        return f"{label}: no significant scale was found."
+    counts = ", ".join(f"{level.n_communities:,}" for level in result.levels)
+    summary = f"{label}: {levels_found(result)}, with {counts} communities."
+    if result.best and len(result.levels) > 1:
+        summary += f" Use level {result.best_number}, with {result.best.n_communities:,}."
+    return summary
+
+
 def why_no_level(result: Any) -> str:
     """Say why a result has no level, and what to try."""
     if result.network is not None and not result.network.n_edges:
-        return "The network has no edges. Check how it was read."
+        return NO_EDGES
     if len(result.sweep) < FEW_SCALES and not result.sweep.discrete:
         return TOO_FEW_SCALES
     if result.robustness_curve is None:
@@ -59,6 +77,24 @@ def why_no_level(result: Any) -> str:
     met = {candidate.objection for candidate in result.candidates}
     furthest = next((key for key in reversed(OBJECTIONS) if key in met), "trivial")
     return OBJECTIONS[furthest][1]
+
+
+def why_no_complex(found: Any) -> str:
+    """Say why a list of complexes is empty, and what to try."""
+    if found.network is None or not found.method:
+        return "The list is empty. Check what wrote it."
+    if not found.network.n_edges:
+        return NO_EDGES
+    check = "Check that the right columns were read as ends and weights"
+    if found.fdr is not None:
+        return (
+            "No group is denser than chance would make it, as in a random or very sparse network. "
+            f"{check}, and any threshold that made the edges."
+        )
+    return (
+        f"No group is large and dense enough for the method's settings. {check}, then lower those "
+        "settings or try another method."
+    )
 
 
 def level_notes(result: Any) -> list[str]:

@@ -1,14 +1,13 @@
 """Pictures of groups: their sizes, the best complexes, and the scores of finders."""
 
-from collections.abc import Mapping
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from multiscale.complexes.comparison import FinderComparison
 from multiscale.errors import MultiscaleError
-from multiscale.model.complex import Complexes
+from multiscale.model.complex import Complex, Complexes
+from multiscale.model.network import Network
 from multiscale.model.result import Result
 from multiscale.plot import style
 from multiscale.plot.drawings import MOST_NODES, draw_nodes
@@ -17,7 +16,6 @@ from multiscale.plot.subjects import as_result
 
 DASHES = ("-", "--", "-.", ":")
 MOST_COMPLEXES = 5
-HEADLINE_SCORES = ("total", "composite")
 
 
 def sizes(subject: Result | Complexes, *, ax: style.Canvas = None) -> Axes:
@@ -86,18 +84,26 @@ def complexes(found: Complexes, *, ax: style.Canvas = None) -> Figure:
         raise MultiscaleError(
             f"This picture shows what `find_complexes` returned, not a {type(found).__name__}."
         )
-    graph = found.network
-    drawable = [each for each in found.complexes if graph and len(each) <= MOST_NODES]
-    first = drawable[:MOST_COMPLEXES]
+    first = drawable(found)[:MOST_COMPLEXES]
     chart, *panels = style.panels_on(ax, 1 + len(first), (3.9, 3.7), columns=3)
     sizes(found, ax=chart)
-    if graph is not None:
-        positions = {node: at for at, node in enumerate(graph.nodes)}
-        for index, (each, panel) in enumerate(zip(first, panels, strict=True)):
-            part = graph.subnetwork([positions[node] for node in each])
-            draw_nodes(panel, part, spring_points(part.adjacency), np.full(len(each), 2))
-            style.entitle(panel, f"{style.short(each.name or index + 1, 20)}: {len(each)} members")
+    if found.network is not None:
+        for each, panel in zip(first, panels, strict=True):
+            draw_complex(found.network, each, panel)
     return style.figure_of(chart)
+
+
+def drawable(found: Complexes) -> list[Complex]:
+    """Return the complexes that can be drawn node by node."""
+    return [each for each in found if found.network and len(each) <= MOST_NODES]
+
+
+def draw_complex(graph: Network, group: Complex, ax: Axes) -> None:
+    """Draw the members of one complex, and the edges among them."""
+    positions = {node: at for at, node in enumerate(graph.nodes)}
+    part = graph.subnetwork([positions[node] for node in group])
+    draw_nodes(ax, part, spring_points(part.adjacency), np.full(len(group), 2))
+    style.entitle(ax, f"{style.short(group.name or 'Complex', 20)}: {len(group)} members")
 
 
 def finder_scores(comparison: FinderComparison, *, ax: style.Canvas = None) -> Figure:
@@ -121,22 +127,23 @@ def finder_scores(comparison: FinderComparison, *, ax: style.Canvas = None) -> F
     """
     if not hasattr(comparison, "rows"):
         raise MultiscaleError("`finder_scores` takes what `compare_finders` returned.")
-    scores: dict[str, Mapping[str, float]] = {
-        row.method: row.scores or {} for row in comparison.rows
-    }
-    present = list(dict.fromkeys(key for each in scores.values() for key in each))
-    keys = [key for key in HEADLINE_SCORES if key in present] or present[:2]
-    panels = style.panels_on(ax, max(1, len(keys)), (5, 1.2 + 0.35 * len(scores)))
+    keys = comparison.headline_scores()
+    panels = style.panels_on(ax, max(1, len(keys)), (5, 1.2 + 0.35 * len(comparison)))
     if not keys:
         style.explain(panels[0], "No method has scores.")
     for key, panel in zip(keys, panels, strict=False):
-        values = [each.get(key, 0) for each in scores.values()]
-        bars = panel.barh(range(len(scores)), values, 0.65, color=style.BLUE)
-        texts = [f"{each[key]:.3f}" if key in each else "no score" for each in scores.values()]
-        panel.bar_label(bars, texts, padding=3, fontsize=8.5)
-        panel.set_yticks(range(len(scores)), [style.short(n, 30) for n in scores], **style.LITERAL)
-        panel.invert_yaxis()
-        panel.margins(x=0.15)
-        style.tidy(panel)
-        style.entitle(panel, f"Score: {key}")
+        draw_scores(comparison, key, panel)
     return style.figure_of(panels[0])
+
+
+def draw_scores(comparison: FinderComparison, key: str, ax: Axes) -> None:
+    """Draw one score of each finder as a bar."""
+    scores = {row.method: row.scores.get(key) if row.scores else None for row in comparison}
+    bars = ax.barh(range(len(scores)), [x or 0 for x in scores.values()], 0.65, color=style.BLUE)
+    texts = ["no score" if value is None else f"{value:.3f}" for value in scores.values()]
+    ax.bar_label(bars, texts, padding=3, fontsize=8.5)
+    ax.set_yticks(range(len(scores)), [style.short(n, 30) for n in scores], **style.LITERAL)
+    ax.invert_yaxis()
+    ax.margins(x=0.15)
+    style.tidy(ax)
+    style.entitle(ax, f"Score: {key}")

@@ -1,21 +1,26 @@
-"""The end of a report: a paragraph, the settings and the references for a methods section."""
+"""The end of a report: the text, the settings and the references for a methods section."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
 
 import attrs
 
+from multiscale.complexes.evaluation import Evaluation
+from multiscale.complexes.reference import LEAST_SIZE, MOST_SIZE
+from multiscale.errors import MultiscaleError
 from multiscale.model.complex import Complexes
-from multiscale.model.network import counted
+from multiscale.model.network import Network, counted
 from multiscale.model.result import Result
-from multiscale.registry import plugins
-from multiscale.report.wording import listed, spanning
+from multiscale.model.wording import listed, spanning
+from multiscale.options import settings_of
+from multiscale.registry import method, plugins
+from multiscale.report import rules
 from multiscale.version import DISTRIBUTION, __version__
 
-SELECTION_PAPER = (
-    "Jiao Q, Jin Y (2019). Selection of significant community structure based on network "
-    "partition-based cluster. Journal Européen des Systèmes Automatisés 52, 35–41. "
-    "doi:10.18280/jesa.520105"
-)
+# Authors and a year in brackets, which a numbered reference makes needless.
+AUTHORS = re.compile(r" \([^()]*\d{4}\)")
 
 
 @attrs.frozen
@@ -25,6 +30,11 @@ class Methods:
     paragraphs: Sequence[str]
     settings: Mapping[str, Mapping[str, object]]
     references: Sequence[str]
+
+    def text(self) -> str:
+        """Return the paragraphs and the numbered references, to paste into a manuscript."""
+        numbered = "\n".join(f"[{n}] {each}" for n, each in enumerate(self.references, 1))
+        return "\n\n".join(filter(None, [*self.paragraphs, numbered]))
 
 
 @attrs.define
@@ -39,72 +49,121 @@ class Bibliography:
             self.references.append(reference)
         return f" [{self.references.index(reference) + 1}]"
 
-    def method(self, name: str) -> str:
-        """Return a method's name, with a mark if it is installed and has a `citation`."""
+    def describe(self, name: str, options: Mapping[str, Any], instance: Any = None) -> str:
+        """Return a method in its own words, or else its summary, `citation` and options."""
+        instance = instance or _as_it_ran(name, options)
+        if hasattr(instance, "methods_text"):
+            return str(instance.methods_text(self.cite))
         entry = plugins().methods.get(name)
-        citation = getattr(entry.cls, "citation", None) if entry else None
-        return f"the {name} method{self.cite(str(citation)) if citation else ''}"
+        text = entry.summary.removesuffix(".") if entry and entry.summary else "a plugin's method"
+        if citation := getattr(entry.cls if entry else instance, "citation", None):
+            text = AUTHORS.sub("", text) + self.cite(str(citation))
+        given = [f"{key}={value}" for key, value in options.items() if value is not None]
+        return f"{text}, with {listed(given)}" if given else text
 
 
-def of_results(results: Mapping[str, Result]) -> Methods:
-    """Describe how the levels of one network were found."""
-    cited, first = Bibliography(), next(iter(results.values()))
-    sweeps = " ".join(_sweeping(result, cited) for result in results.values())
-    selections = dict.fromkeys(_selecting(result, cited) for result in results.values())
-    paragraphs = [_opening(results.values(), first.version), sweeps, *selections]
+def _as_it_ran(name: str, options: Mapping[str, Any]) -> Any:
+    """Return the method of a past run, or None if it is gone or has other options by now."""
+    entry = plugins().methods.get(name)
+    if entry and entry.options.keys() == options.keys():
+        with suppress(MultiscaleError):
+            return method(name, **options)
+    return None
+
+
+def of_results(results: Mapping[str, Result], network: Network | None, *, tree: bool) -> Methods:
+    """Describe how the levels of one network were found and, with `tree`, its communities."""
+    cited, runs = Bibliography(), list(results.values())
+    sweeps = [_sweeping(label, result, cited) for label, result in results.items()]
+    paragraphs = [
+        *_opened(_opening(network, runs[0].version), sweeps),
+        rules.selection(runs, cited.cite),
+        *[rules.lasting_communities()] * tree,
+    ]
     settings = {label: _result_settings(result) for label, result in results.items()}
     return Methods(paragraphs, settings, cited.references)
 
 
-def of_complexes(found: Mapping[str, Complexes]) -> Methods:
-    """Describe how the complexes of one network were found."""
+def of_complexes(
+    found: Mapping[str, Complexes], network: Network | None, scores: Evaluation | None
+) -> Methods:
+    """Describe how the complexes of one network were found, and how they were scored."""
     cited = Bibliography()
     runs = {label: each for label, each in found.items() if each.method}
-    names = [*map(cited.method, dict.fromkeys(str(each.method) for each in runs.values()))]
-    origin = f"found with {listed(names)}" if names else "given as a list"
+    finding = [_finding(label, each, cited) for label, each in runs.items()]
+    paragraphs = [
+        *_opened(_opening(network, __version__), finding),
+        " ".join(_testing(runs)),
+        "" if scores is None else _scoring(scores, cited),
+    ]
     settings = {
-        label: {"method": each.method, **_options(each.options), "seed": each.seed}
-        | ({"fdr": each.fdr} if each.rewirings else {})
+        label: {**_options(each.options), "false discovery rate": each.fdr, "seed": each.seed}
         for label, each in runs.items()
     }
-    paragraph = f"{_opening(found.values(), __version__)} Complexes were {origin}."
-    return Methods([paragraph], settings, cited.references)
+    if scores is not None:
+        settings["the scoring"] = {
+            key: value for each in scores.evaluators for key, value in settings_of(each).items()
+        }
+    return Methods([*filter(None, paragraphs)], settings, cited.references)
 
 
-def _opening(runs: Iterable[Result | Complexes], version: str) -> str:
-    # A run holds the network as its method saw it, which may be without weights or directions.
-    seen = [run.network for run in runs if run.network]
-    network = max(seen, key=lambda each: (each.directed, each.weighted), default=None)
+def _opened(opening: str, runs: list[str]) -> list[str]:
+    """Return a paragraph for each run, the first of which starts with the opening."""
+    return [" ".join([opening, *runs[:1]]), *runs[1:]]
+
+
+def _opening(network: Network | None, version: str) -> str:
     subject = f"The network ({network.summary()}) was" if network else "The data were"
     return f"{subject} analysed with {DISTRIBUTION} {version}."
 
 
-def _sweeping(result: Result, cited: Bibliography) -> str:
+def _sweeping(label: str, result: Result, cited: Bibliography) -> str:
     sweep = result.sweep
     if sweep.imported:
-        return f"The sweep of {counted(len(sweep), 'partition')} came from another tool."
-    return (
-        f"It was partitioned by {cited.method(sweep.method)} at {counted(len(sweep), 'value')} "
-        f"of {sweep.parameter} ({_scale_range(result)})."
-    )
+        return f"A sweep of {counted(len(sweep), 'partition')} came from another tool."
+    tries = f", with {sweep.tries} tries at each," if (sweep.tries or 1) > 1 else ""
+    scales = f"{counted(len(sweep), 'value')} of {sweep.parameter} ({_scale_range(result)})"
+    how = cited.describe(sweep.method, sweep.options)
+    return f"It was partitioned at {scales}{tries} by “{label}”: {how}."
 
 
-def _selecting(result: Result, cited: Bibliography) -> str:
-    paper = f"Jiao and Jin{cited.cite(SELECTION_PAPER)}"
-    metric = result.metric.upper()
-    if result.rule == "paper":
-        return f"Levels were selected by the rule of {paper} on {metric}, which makes no test."
-    plateaus = (
-        f"Neighbouring scales with similar partitions ({metric}) were joined into plateaus, "
-        f"building on {paper}."
+def _finding(label: str, found: Complexes, cited: Bibliography) -> str:
+    name = str(found.method)
+    entry, how = plugins().methods.get(name), cited.describe(name, found.options)
+    if entry and entry.kind == "detector":
+        return f"Communities in the levels of “{label}” were taken as complexes: {how}."
+    return f"Complexes were found by “{label}”: {how}."
+
+
+def _testing(runs: Mapping[str, Complexes]) -> Iterable[str]:
+    alike: dict[tuple[int, float | None], list[str]] = {}
+    for label, each in runs.items():
+        if each.rewirings:
+            alike.setdefault((each.rewirings, each.fdr), []).append(f"“{label}”")
+    for (rewirings, fdr), labels in alike.items():
+        kept = "All were kept" if fdr is None else f"Those with q ≤ {fdr:g} were kept"
+        each_one = f"Each complex of {listed(labels)}" if len(runs) > 1 else "Each complex"
+        yield (
+            f"{each_one} got a q-value by running the same search on "
+            f"{counted(rewirings, 'rewired network')} with the same degrees and weights. {kept}."
+        )
+
+
+def _scoring(scores: Evaluation, cited: Bibliography) -> str:
+    coverage, name = scores.coverage, scores.reference.file_name
+    known = f"the {coverage.n_complexes:,} known complexes{f' of {name}' if name else ''}"
+    cut = (
+        "Without a network they were taken whole"
+        if coverage.n_in_network is None
+        else f"Each was cut down to the network's nodes, and scored if {LEAST_SIZE} to {MOST_SIZE} "
+        "members, and at least half, remained"
     )
-    if result.network is None:
-        return f"{plateaus} The persistent ones were kept as levels, with no test."
-    sharpened = any(level.sharpened for level in result.levels)
-    sharpening = " Levels that no one scale held were refitted as block models." * sharpened
+    measures = "; and by ".join(
+        cited.describe(each.name, settings_of(each), each) for each in scores.evaluators
+    )
     return (
-        f"{plateaus} A persistent plateau was kept as a level if it beat randomised networks "
-        f"with the same degrees, given the levels on either side of it.{sharpening}"
+        f"Predictions were compared with {known}. {cut}, which left {coverage.n_kept:,} distinct "
+        f"ones. They were scored by {measures or 'their best matches'}."
     )
 
 
@@ -119,7 +178,6 @@ def _options(options: Mapping[str, object]) -> dict[str, object]:
 def _result_settings(result: Result) -> dict[str, object]:
     sweep = result.sweep
     return {
-        "method": sweep.method,
         **_options(sweep.options),
         "scales": len(sweep),
         f"range of {sweep.parameter}": _scale_range(result),
@@ -127,5 +185,6 @@ def _result_settings(result: Result) -> dict[str, object]:
         "seed of the sweep": sweep.seed,
         "selection rule": result.rule,
         "selection metric": result.metric,
+        "greatest p-value": result.significance,
         "seed of the selection": result.seed,
     }

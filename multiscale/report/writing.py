@@ -9,10 +9,9 @@ from multiscale.complexes.evaluation import Evaluation, evaluate
 from multiscale.errors import MultiscaleError
 from multiscale.io.files import PathLike
 from multiscale.io.output import REPORT_SUFFIXES, atomic, check_outputs, output_suffix
-from multiscale.levels.comparison import Comparison, against_truth
+from multiscale.levels.comparison import Comparison
 from multiscale.model.complex import Complexes
 from multiscale.model.result import Result
-from multiscale.model.tables import Table
 from multiscale.plot.subjects import Known
 from multiscale.report import complexes, levels
 from multiscale.report.page import Page
@@ -27,7 +26,7 @@ def write_report(
 ) -> None:
     """Write a report: one HTML file that works offline and can be mailed.
 
-    It holds the name of every node, but of the edges only pictures.
+    It holds the names of the input files and of every node, but of the edges only pictures.
 
     Parameters
     ----------
@@ -61,7 +60,7 @@ def write_report(
 
 def _page(subject: object, truth: Any) -> Page:
     if isinstance(subject, Result):
-        return _of_result(subject, truth)
+        return levels.result_page(subject, Known.of(truth, subject.sweep))
     if isinstance(subject, Comparison):
         return _of_comparison(subject, truth)
     if isinstance(subject, Complexes):
@@ -74,53 +73,23 @@ def _page(subject: object, truth: Any) -> Page:
     )
 
 
-def _of_result(result: Result, truth: Any) -> Page:
-    known = Known.of(truth, result.sweep)
-    tables = {"Levels": result.table()}
-    if known.levels and result.levels:
-        tables["Against the truth"] = against_truth(result, list(known.levels))[1]
-    return levels.result_page(result, known, tables, result.table(candidates=True))
-
-
 def _of_comparison(comparison: Comparison, truth: Any) -> Page:
-    results = comparison.results
     if truth is not None:
-        known = Known.of(truth, next(iter(results.values())).sweep)
+        known = Known.of(truth, next(iter(comparison.results.values())).sweep)
         comparison = attrs.evolve(comparison, truth=list(known.levels))
-    agreeing = [
-        (level, len(comparison.found_by(level)))
-        for each in results.values()
-        for level in each.levels
-    ]
-    details = {
-        f"Every candidate of {name}": results[name].table(candidates=True) for name in results
-    }
-    tables = {"Levels by method": comparison.table()}
-    return levels.comparison_page(results, Known(comparison.truth or ()), agreeing, tables, details)
+    return levels.comparison_page(comparison)
 
 
 def _of_complexes(found: Complexes, truth: Any) -> Page:
     if truth is None:
-        return complexes.complexes_page(found, {}, [], {})
+        return complexes.complexes_page(found, None)
     scores = truth if isinstance(truth, Evaluation) else evaluate(found, truth)
     if [len(match.predicted) for match in scores.matches] != [len(each) for each in found]:
         raise MultiscaleError("This evaluation is of other complexes. Pass the reference instead.")
-    values = [[f"{value:.3f}" for value in scores.values()]]
-    table = Table(list(scores), values, below=[str(scores.coverage), *scores.notes])
-    return complexes.complexes_page(found, scores, _matches(scores), {"Scores": table})
+    return complexes.complexes_page(found, scores)
 
 
 def _of_finders(comparison: FinderComparison, truth: Any) -> Page:
     if truth is not None:
         raise MultiscaleError("A comparison of finders has its reference. Give no other.")
-    matches = {row.method: _matches(row.scores) for row in comparison if row.scores is not None}
-    table = comparison.table()
-    tables = {"Scores": attrs.evolve(table, below=[*table.above, *table.below])}
-    return complexes.finders_page(comparison, matches, tables)
-
-
-def _matches(scores: Evaluation) -> list[str]:
-    return [
-        "" if match.reference is None else f"{match.reference.name} ({match.jaccard:.2f})"
-        for match in scores.matches
-    ]
+    return complexes.finders_page(comparison)

@@ -1,12 +1,17 @@
 import re
 from html import unescape
+from pathlib import Path
 
 import attrs
+import networkx as nx
 import numpy as np
 import pytest
 
 import multiscale as ms
+from multiscale.selection import default
 from plot.subjects_to_show import MARKUP, awkward_names, cliques, corner_cases, result_of
+
+FORMAT_1 = Path(__file__).parents[1] / "io" / "fixtures" / "format-1"
 
 
 def read(subject, folder, **keywords):
@@ -17,23 +22,83 @@ def read(subject, folder, **keywords):
     return html, " ".join(unescape(text).split())
 
 
-def test_it_opens_with_the_answer_and_ends_with_the_methods(tmp_path):
+def methods_of(text):
+    return text[text.index("For your methods section") : text.index("Copy text and references")]
+
+
+def terms_of(html):
+    return set(re.findall(r'<div id="term-[^"]*"><dt>(.*?)</dt>', html))
+
+
+@pytest.fixture(scope="module")
+def nested_levels():
     network, truth = ms.datasets.h_network()
-    text = read(ms.detect(network, seed=7, n_scales=20), tmp_path, truth=truth)[1]
-    assert text.startswith("This network has 2 significant levels, with 16 and 4 communities")
-    assert "Known levels found: 2 of 2" in text
-    methods = text[text.index("For your methods section") :]
-    for fact in ("20 values of gamma", "seed of the sweep 7", "Reichardt J", "Jiao Q", "optimizer"):
-        assert fact in methods
+    return ms.detect(network, seed=7, n_scales=20, significance=0.02), truth
+
+
+def test_it_says_which_level_to_use_and_how_it_was_chosen(nested_levels, tmp_path, monkeypatch):
+    result, truth = nested_levels
+    monkeypatch.setattr(default, "ROBUST", 0.654)
+    html, text = read(result, tmp_path, truth=truth)
+    assert text.startswith("Found 2 significant levels")
+    for fact in (result.advice(), "Known levels found: 2 of 2", "seed of the sweep 7", "(best)"):
+        assert fact in text
+    for fact in (
+        "20 values of gamma",
+        "Reichardt J",
+        "From Louvain to Leiden",
+        "p ≤ 0.02",
+        "0.654",
+    ):
+        assert fact in methods_of(text)
+    headings = {*re.findall(r'data-column="([^"]*)"', html)}
+    assert headings - terms_of(html) == {"communities", "gamma range", "verdict"}
+    assert {"community", "scale", "candidate", "life", "conductance", "NVI"} <= terms_of(html)
 
 
 @pytest.mark.parametrize("name", ["no level", "no network", "one node"])
 def test_it_claims_only_what_was_found_and_tested(name, tmp_path):
     case = corner_cases()[name]
     text = read(case, tmp_path)[1]
-    assert text.startswith("No scale") != bool(case.levels)
-    assert "significant" not in text[: text.index("References")]
+    assert text.startswith("Found no scale") != bool(case.levels)
+    assert "significant" not in text[: text.index("For your methods")]
     assert ("No test against chance was made" in text) == bool(case.levels)
+
+
+def test_finding_nothing_comes_with_a_reason_and_the_name_of_the_file(tmp_path):
+    path = tmp_path / "noise & more.txt"
+    nx.write_edgelist(nx.gnm_random_graph(80, 320, seed=1), path, data=False)
+    comparison = ms.compare(path, ["rb", "cpm"], n_scales=14, tries=3)
+    comparison["rb"].save(tmp_path / "saved.msr")
+    result, found = ms.load(tmp_path / "saved.msr"), ms.find_complexes(path)
+    reason = result.advice().split(".")[0]
+    for subject, why in ((result, reason), (comparison, reason), (found, "denser than chance")):
+        html, text = read(subject, tmp_path)
+        assert why in text
+        assert "from noise & more.txt" in text
+        assert tmp_path.name not in html
+        assert "band" not in text
+        assert "rewired" in terms_of(html)
+    assert "denser than chance" in str(found)
+
+
+@pytest.mark.parametrize("name", ["map", "imported-alone", "paper-rule"])
+def test_a_result_of_format_1_is_described_by_the_rule_that_made_it(name, tmp_path):
+    text = methods_of(read(ms.load(FORMAT_1 / f"{name}.msr"), tmp_path)[1])
+    assert ("joined into plateaus" in text) == (name != "paper-rule")
+    assert ("beat rewired networks" in text) == (name == "map")
+    for untrue in ("obustness", "recommended", "Leiden" if name == "map" else "None"):
+        assert untrue not in text
+
+
+def test_methods_are_told_apart_and_nothing_is_said_twice(tmp_path):
+    methods = ["stability", ms.method("stability", form="linearized"), "rb"]
+    comparison = ms.compare(cliques(range(30), 5), methods, n_scales=12, tries=2)
+    text = methods_of(read(comparison, tmp_path)[1]).partition("References")[0]
+    sentences = text.split(". ")
+    assert len(set(sentences)) == len(sentences)
+    for fact in ("normalized Laplacian", "linearized in time", "Reichardt and Bornholdt"):
+        assert text.count(fact) == 1
 
 
 def test_a_plugin_brings_its_citation_and_all_text_is_escaped(tmp_path):
@@ -62,18 +127,33 @@ def test_a_comparison_says_where_methods_agree(tmp_path):
     levels = {"a": [nodes // 4, nodes // 8], "b": [nodes // 8], "c": [nodes % 3]}
     results = {name: result_of(each, ring) for name, each in levels.items()}
     text = read(ms.Comparison(ring, results, None, {"d": "too large"}), tmp_path)[1]
-    assert text.startswith("2 of 3 methods find much the same level, with 2 communities")
+    assert text.startswith("2 of 3 methods find much the same level, with about 2 communities")
     assert "d was left out: too large" in text
+    assert "Start with “a, level 2”" in text
+
+
+def test_a_comparison_with_labels_names_the_best_method_and_any_tie(tmp_path):
+    ring, nodes = cliques(range(16)), np.arange(16)
+    levels = {"a": nodes // 4, "b": nodes // 8, "c": nodes // 8}
+    results = {name: result_of([each], ring) for name, each in levels.items()}
+    for truth, verdict in ((nodes // 4, "a does best"), (nodes // 8, "b and c tie for best")):
+        comparison = ms.Comparison(ring, results, [truth], {})
+        assert verdict in str(comparison)
+        assert verdict in read(comparison, tmp_path)[1]
 
 
 def test_complexes_take_a_reference_or_its_evaluation(tmp_path):
-    found, known = ms.find_complexes(cliques("abcdefgh"), "cfinder"), [set("abcd")]
+    found, known = ms.find_complexes(cliques("abcdefgh"), "cfinder"), [set("abcd"), set("xyz")]
     text = read(found, tmp_path, truth=known)[1]
-    assert "100% of the known complexes are found, and 50% of the predictions match" in text
+    assert "Of the 2 known complexes in the reference, 1 was scored" in text
+    for printed in (text, str(ms.evaluate(found, known))):
+        assert "found: 1 of the 1 scored (100%). Predictions that match one: 1 of 2" in printed
+    for fact in ("Clique percolation", "k=4", "Jaccard index of 0.5", "score above 0.25"):
+        assert fact in methods_of(text)
     assert read(found, tmp_path, truth=ms.evaluate(found, known))[1] == text
     with pytest.raises(ms.MultiscaleError, match="other complexes"):
         read(found[:1], tmp_path, truth=ms.evaluate(found, known))
-    assert read(found[:0], tmp_path)[1].startswith("The cfinder method finds 0 complexes")
+    assert read(found[:0], tmp_path)[1].startswith("Found no complexes")
 
 
 def test_finders_are_described_with_the_network_as_it_was_given(tmp_path):

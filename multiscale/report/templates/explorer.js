@@ -1,197 +1,172 @@
-// Names reach the page only as text nodes, never as markup.
-const BATCH = 200, MOST_HITS = 30, MOST_OVERLAPS = 6, PREVIEW = 4;
-const byId = (id) => document.getElementById(id);
-const number = (value) => value.toLocaleString("en");
-const share = (percent) => (percent / 100).toFixed(2);
-const collator = new Intl.Collator("en", { numeric: true });
+// What is open, how the address keeps it, and the search.
+const MOST_HITS = 12, PREVIEW = 3;
+// The layer, the open group in it and the marked node. The last two may be undefined.
+let state = {}, listing;
 
-function make(tag, children, properties) {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
+function addressOf({ layer, group, node }) {
+  const parts = { list: layer.title, open: layer.names[group], node: node === undefined ? node : nodeLabel(node) };
+  return `#${new URLSearchParams(Object.entries(parts).filter(([, text]) => text !== undefined))}`;
 }
-const note = (text) => make("p", [text], { className: "note" });
-const button = (children, onclick) => make("button", children, { onclick });
-const row = (cells, tag = "td") => make("tr", cells.map((cell) => make(tag, [cell].flat())));
-const table = (headings, body) => make("table", [make("thead", [row(headings, "th")]), body]);
 
-// Fills a container a batch at a time, and returns the button that adds the next batch.
-function inBatches(container, count, render) {
-  const more = make("button", [], { className: "more" });
-  more.onclick = () => {
-    const start = container.children.length, stop = Math.min(count, start + BATCH);
-    for (let index = start; index < stop; index++) container.append(render(index));
-    more.textContent = `Show more (${number(count - stop)} left)`;
-    more.hidden = stop === count;
+function stateIn(address) {
+  const parts = new URLSearchParams(address.slice(1)), layer = layerCalled(parts.get("list"));
+  const known = (position) => (position < 0 ? undefined : position);
+  const node = parts.has("node") ? nodes.findIndex((_, at) => nodeLabel(at) === parts.get("node")) : -1;
+  return layer && { layer, group: known(layer.names.indexOf(parts.get("open"))), node: known(node) };
+}
+
+function remember(how) {
+  try {
+    history[how](null, "", addressOf(state));
+  } catch {
+    // A mail program's preview has no address to keep it in.
+  }
+}
+
+// Opens something at the reader's wish. Typing replaces the address, so Back skips the letters.
+function go(next, { focus, focusNode, replace } = {}) {
+  show(next);
+  if (location.hash !== addressOf(next)) remember(replace ? "replaceState" : "pushState");
+  if (focus || focusNode) focusOn(focusNode || next.group === undefined ? "node" : "group");
+}
+
+function focusOn(pane) {
+  const heading = byId(pane).querySelector("h3");
+  if (!heading) return;
+  heading.focus({ preventScroll: true });
+  const { top } = heading.getBoundingClientRect();
+  if (top < 0 || top > innerHeight / 2) byId(pane).scrollIntoView();
+}
+
+function show(next) {
+  if (next.layer !== state.layer) showLayer(next.layer);
+  state = next;
+  byId("node").replaceChildren(...(next.node === undefined ? [] : nodePane(next.node)));
+  byId("group").replaceChildren(...(next.group === undefined ? [] : groupPane(next)));
+  listing.body.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  if (next.group === undefined) return;
+  listing.more.fillTo(next.group + 1);
+  const row = listing.body.children[next.group], box = row.closest(".scroll");
+  row.ariaCurrent = "true";
+  listing.body.stopAt(row.querySelector("a"));
+  const below = row.offsetTop - box.scrollTop;
+  if (below < row.offsetHeight || below > box.clientHeight - row.offsetHeight) {
+    box.scrollTop = row.offsetTop - box.clientHeight / 3;
+  }
+}
+
+function showLayer(layer) {
+  layers.forEach((each, at) => (byId("layers").children[at].ariaPressed = each === layer));
+  for (const view of byId("views").children) view.hidden = view.dataset.layer !== layer.title;
+  const name = (group) => layer.names[group];
+  const [size, ...facts] = factsOf(layer);
+  const columns = [[layer.noun, name, (group) => [...swatch(layer, group), link(layer, group, name(group))]], size];
+  if (layer.matches) {
+    const match = (group) => layer.match(group);
+    columns.push(
+      [layer.matches.heading, (group) => match(group)?.layer.names[match(group).group]],
+      ["Jaccard", (group) => match(group)?.jaccard],
+    );
+  }
+  columns.push(...facts);
+  if (layer.parents) columns.push(["parent", (group) => layer.names[layer.parents[group]]]);
+  if (columns.length < 4) columns.push(["some members", (group) => preview(layer, group)]);
+  listing = table(layer.title, range(layer.names.length), columns);
+  listing.body.onclick = ({ target }) => {
+    if (!target.closest("a") && getSelection().isCollapsed) target.closest("tr")?.querySelector("a").click();
   };
-  more.onclick();
-  return more;
+  listing.lastChild.append(button("Download all members", () => downloadMembers(layer)));
+  byId("groups").replaceChildren(layer.names.length ? listing : note(`There are no ${layer.plural}.`));
 }
 
-async function unpack(text) {
-  const letters = atob(text), bytes = new Uint8Array(letters.length);
-  for (let at = 0; at < bytes.length; at++) bytes[at] = letters.charCodeAt(at);
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Response(stream).json();
-}
-
-// A layer lists its memberships group by group. A "seat" is a position in that list.
-class Layer {
-  constructor({ steps, ...fields }) {
-    Object.assign(this, fields);
-    let node = 0;
-    this.members = Int32Array.from(steps, (step) => (node += step));
-    this.groups = new Int32Array(steps.length);
-    this.starts = [0];
-    this.sizes.forEach((size, group) => {
-      this.groups.fill(group, this.starts[group], this.starts[group] + size);
-      this.starts.push(this.starts[group] + size);
-    });
-  }
-
-  name(group) {
-    return this.names ? this.names[group] : String(group);
-  }
-
-  seatsIn(group) {
-    return Array.from({ length: this.sizes[group] }, (_, at) => this.starts[group] + at);
-  }
-
-  seatsOf(wanted) {
-    const seats = [];
-    this.members.forEach((node, seat) => wanted.has(node) && seats.push(seat));
-    return seats;
-  }
-
-  meanPercent(group) {
-    return this.seatsIn(group).reduce((sum, seat) => sum + this.percent[seat], 0) / this.sizes[group];
-  }
-}
-
-const data = await unpack(byId("data").textContent);
-const { nodes, noun } = data;
-const layers = data.layers.map((fields) => new Layer(fields));
-const lowered = nodes.map((name) => name.toLowerCase());
-let picked = null;
-
-function pickLayer(layer) {
-  if (layer === picked) return;
-  picked = layer;
-  layers.forEach((each, index) => {
-    byId("layers").children[index].setAttribute("aria-pressed", each === layer);
-    if (byId("views")) byId("views").children[index].hidden = each !== layer;
-  });
-  // Where the facts leave room, the last column shows some members.
-  const facts = layer.percent
-    ? [["confidence", (group) => share(layer.meanPercent(group))]]
-    : layer.columns.map(([heading, values]) => [heading, (group) => values[group]]);
-  if (facts.length < 3) facts.push(["members", (group) => preview(layer, group)]);
-  const body = make("tbody", []);
-  const more = inBatches(body, layer.sizes.length, (group) => {
-    const cells = facts.map(([, value]) => value(group));
-    const line = row([[...swatch(layer, group), button([layer.name(group)])], number(layer.sizes[group]), ...cells]);
-    return Object.assign(line, { onclick: () => goToGroup(layer, group) });
-  });
-  byId("groups").replaceChildren(table([noun, "size", ...facts.map(([heading]) => heading)], body), more);
-  byId("groups").scrollTop = 0;
-  byId("group").replaceChildren();
-  if (layer.sizes.length) openGroup(layer, 0);
+function downloadMembers(layer) {
+  const present = (cells) => cells.filter((_, at) => [true, true, modes, layer.percent][at]);
+  const rows = Array.from(layer.members, (node, seat) => present([
+    layer.names[layer.groups[seat]], nodes[node], modeNames?.[modes[node]], layer.confidence(seat),
+  ]));
+  download(`${layer.title} members`, [present([layer.noun, "node", "mode", "confidence"]), ...rows]);
 }
 
 // Returns the dot that ties a community to its colour in the picture. Lone nodes have none.
 function swatch(layer, group) {
-  if (!byId("views") || layer.sizes[group] === 1) return [];
-  return [make("i", [], { style: `background: ${data.colours[group % data.colours.length]}` })];
+  if (!layer.isLevel || layer.sizes[group] === 1) return [];
+  return [make("i", [], { style: `background: ${data.colours[layer.names[group] % data.colours.length]}` })];
 }
 
 function preview(layer, group) {
-  const names = layer.seatsIn(group).slice(0, PREVIEW).map((seat) => nodes[layer.members[seat]]);
+  const names = layer.nodesIn(group).slice(0, PREVIEW).map((node) => nodes[node]);
   return names.join(", ") + (layer.sizes[group] > PREVIEW ? ", …" : "");
 }
 
-function goToGroup(layer, group) {
-  pickLayer(layer);
-  openGroup(layer, group);
-  byId("group").scrollIntoView({ block: "nearest" });
+function nodePane(node) {
+  const heading = make("h3", [`Where ${nodeLabel(node)} is`], { tabIndex: -1 });
+  const places = layers.flatMap((layer) => layer.seatsOf(node).map((seat) => ({ layer, seat, group: layer.groups[seat] })));
+  const without = layers.filter((layer) => !places.some((place) => place.layer === layer));
+  const absent = without.map((layer) => note(
+    `${layer.title}: it is in no ${layer.noun}${layer.isLevel ? ", since its component is too small to count" : ""}.`,
+  ));
+  if (!places.length) return [heading, ...absent];
+  const columns = [
+    [layers[0].noun, ({ layer, group }) => layer.names[group], ({ layer, group }) => link(layer, group, undefined, node)],
+    ["in", ({ layer }) => layer.title],
+    countColumn("size", ({ layer, group }) => layer.sizes[group]),
+  ];
+  if (layers[0].percent) columns.push(["confidence", ({ layer, seat }) => layer.confidence(seat)]);
+  return [heading, table(`groups of ${nodeLabel(node)}`, places, columns, RELATIVES), ...absent];
 }
 
-function openGroup(layer, group) {
-  byId("groups").querySelectorAll("tbody tr")
-    .forEach((line, index) => line.setAttribute("aria-current", index === group));
-  const firmness = (seat) => layer.percent?.[seat] ?? 0;
-  const name = (seat) => nodes[layer.members[seat]];
-  const seats = layer.seatsIn(group)
-    .sort((a, b) => firmness(b) - firmness(a) || collator.compare(name(a), name(b)));
-  const chips = make("div", [], { className: "chips" });
-  const more = inBatches(chips, seats.length, (index) => {
-    const seat = seats[index];
-    return nodeButton(layer.members[seat], layer.percent ? [make("small", [share(firmness(seat))])] : []);
+// Returns what to open for a node: its first group, in this layer or else in any.
+function homeOf(node, preferred = state.layer, others = layers) {
+  for (const layer of [preferred, ...others]) {
+    const [seat] = layer.seatsOf(node);
+    if (seat !== undefined) return { layer, group: layer.groups[seat], node };
+  }
+  return { layer: preferred, node };
+}
+
+function search({ entered }) {
+  const typed = byId("search").value.trim();
+  const { hits, isSure } = typed ? lookUp(typed) : { hits: [] };
+  const target = ({ node, layer, group }) => (layer ? { layer, group } : homeOf(node));
+  const list = make("ul", [], { className: "hits" });
+  const more = inBatches(list, hits.length, MOST_HITS, "button", (at) => {
+    const { node, layer, group } = hits[at];
+    const text = layer ? `${layer.title}: ${layer.names[group]}` : nodeLabel(node);
+    return make("li", [button(text, () => go(target(hits[at]), { focus: true }))]);
   });
-  const count = `${number(seats.length)} ${seats.length === 1 ? "member" : "members"}`;
-  byId("group").replaceChildren(
-    make("h3", [`${layer.title}, ${noun} ${layer.name(group)}`]),
-    note(layer.percent ? `${count}, with the confidence of each.` : `${count}.`),
-    chips, more, ...overlaps(layer, group),
-  );
+  byId("hits").replaceChildren(...(hits.length > 1 ? [list, more] : []));
+  const found = `${counted(hits.length, "name")} found. Press Enter to go to ${hits[0]?.name}.`;
+  byId("found").textContent = hits.length ? found : typed && `No name contains “${typed}”.`;
+  if (hits.length && (isSure || entered)) go(target(hits[0]), { focus: entered, replace: !entered });
+  else if (state.node !== undefined) go({ ...state, node: undefined }, { replace: true });
 }
 
-// Returns a table of the other groups that hold this group's members, or nothing if there are none.
-function overlaps(layer, group) {
-  const members = new Set(layer.seatsIn(group).map((seat) => layer.members[seat]));
-  const lines = layers.flatMap((other) => {
-    const shared = new Map();
-    for (const seat of other.seatsOf(members)) {
-      shared.set(other.groups[seat], (shared.get(other.groups[seat]) ?? 0) + 1);
-    }
-    if (other === layer) shared.delete(group);
-    const links = [...shared].sort((a, b) => b[1] - a[1]).slice(0, MOST_OVERLAPS).map(([each, count]) =>
-      button([other.name(each), make("small", [` (${number(count)})`])], () => goToGroup(other, each)));
-    if (shared.size > links.length) links.push(make("small", [`and ${number(shared.size - links.length)} more`]));
-    return links.length ? [row([other.title, links])] : [];
-  });
-  return lines.length ? [table(["also in", `${noun} (shared members)`], make("tbody", lines))] : [];
+function pickLayer(layer) {
+  if (layer === state.layer) return;
+  const first = { layer, group: layer.names.length ? 0 : undefined };
+  go(state.node === undefined ? first : homeOf(state.node, layer, []));
 }
 
-function nodeButton(node, extra = []) {
-  return button([nodes[node], ...extra], () => {
-    showNode(node);
-    byId("node").scrollIntoView({ block: "nearest" });
-  });
+function followAddress(event) {
+  const wanted = stateIn(location.hash), start = layers[data.first];
+  if (wanted) {
+    if (state.layer && addressOf(wanted) === addressOf(state)) return;
+    show(wanted);
+    focusOn(wanted.group === undefined ? "node" : "group");
+  } else if (location.hash && event) {
+    // The browser has jumped to a section or a term. What is open stays in the address.
+    remember("replaceState");
+  } else {
+    show({ layer: start, group: start.names.length ? 0 : undefined });
+  }
 }
 
-function showNode(node) {
-  const lines = layers.flatMap((layer) => {
-    const seats = layer.seatsOf(new Set([node]));
-    if (!seats.length) return [row([layer.title, "none", ""])];
-    return seats.map((seat) => {
-      const group = layer.groups[seat], percent = layer.percent?.[seat];
-      const cells = [layer.title, button([layer.name(group)], () => goToGroup(layer, group)), number(layer.sizes[group])];
-      if (layer.percent) cells.push([share(percent), make("meter", [], { value: percent / 100 })]);
-      return row(cells);
-    });
-  });
-  const headings = ["in", noun, "size", ...(layers[0].percent ? ["confidence"] : [])];
-  byId("node").replaceChildren(make("h3", [`Node ${nodes[node]}`]), table(headings, make("tbody", lines)));
-}
-
-function search() {
-  const typed = byId("search").value.trim(), query = typed.toLowerCase();
-  byId("hits").replaceChildren();
-  byId("node").replaceChildren();
-  if (!query) return;
-  const hits = [];
-  lowered.forEach((name, node) => name.includes(query) && hits.push(node));
-  // The very name comes first, then shorter names before longer ones.
-  const rank = (node) => (nodes[node] === typed ? 0 : nodes[node].length);
-  hits.sort((a, b) => rank(a) - rank(b));
-  if (!hits.length) return byId("hits").append(note(`No node's name contains “${typed}”.`));
-  const shown = hits.slice(0, MOST_HITS).map((node) => nodeButton(node));
-  if (hits.length > MOST_HITS) shown.push(make("small", [`and ${number(hits.length - MOST_HITS)} more`]));
-  byId("hits").append(make("div", shown, { className: "chips" }));
-  if (hits.length === 1 || lowered[hits[0]] === query) showNode(hits[0]);
-}
-
-layers.forEach((layer, index) => (byId("layers").children[index].onclick = () => pickLayer(layer)));
-Object.assign(byId("search"), { oninput: search, disabled: false });
-pickLayer(layers[data.first]);
+layers.forEach((layer, at) => (byId("layers").children[at].onclick = () => pickLayer(layer)));
+Object.assign(byId("search"), {
+  oninput: () => search({ entered: false }),
+  onkeydown: (event) => event.key === "Enter" && !event.isComposing && search({ entered: true }),
+  disabled: false,
+});
+addEventListener("hashchange", followAddress);
 byId("waiting").remove();
+followAddress();

@@ -46,10 +46,10 @@ class Persistent:
 
     def methods_text(self, cite: Callable[[str], str]) -> str:
         return (
-            "communities that last across resolutions. Edges were weighted by their rank and by "
+            "dense groups that last across resolutions. Edges were weighted by their rank and by "
             f"the neighbours that their ends share. The constant Potts model{cite(CPM.citation)} "
             f"was optimised with the Leiden algorithm{cite(LEIDEN)} at {self.steps} resolutions, "
-            f"each under fresh noise on the weights. Communities of {self.min_size} members or "
+            f"each under fresh noise on the weights. Groups of {self.min_size} members or "
             f"more counted as one at a Jaccard index of {self.max_jaccard:g} or more. Each was "
             "scored by the share of resolutions that held it, its density and its separation, and "
             f"was kept from a score of {self.min_score:g}, unless a faint part of a better one"

@@ -1,6 +1,6 @@
 """Small turns of phrase."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 
 def listed(items: Iterable[str]) -> str:
@@ -19,3 +19,15 @@ def listed(items: Iterable[str]) -> str:
 def spanning(first: str, last: str) -> str:
     """Return "3 to 8", or "3" where both ends are alike."""
     return first if first == last else f"{first} to {last}"
+
+
+def leaders(values: Mapping[str, float], digits: int) -> list[str]:
+    """Return the names of the greatest value. Values that print alike are tied.
+
+    Examples
+    --------
+    >>> leaders({"a": 0.901, "b": 0.5, "c": 0.904}, digits=2)
+    ['a', 'c']
+    """
+    top = round(max(values.values(), default=0), digits)
+    return [name for name, value in values.items() if round(value, digits) == top]
