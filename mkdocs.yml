@@ -7,6 +7,7 @@ nav:
   - Guides:
       - Protein complexes: guides/protein-complexes.md
       - Single-cell data: guides/single-cell.md
+      - Two-mode networks: guides/two-mode.md
       - Large networks: guides/large-networks.md
       - Pictures and reports: guides/pictures.md
       - Writing a plugin: guides/plugins.md

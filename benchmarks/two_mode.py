@@ -49,7 +49,7 @@ def levels() -> None:
 
 def speed() -> None:
     """A sweep of a million edges, with two modes and with one."""
-    network = two_mode_blocks(80_000, 20_000, groups=[1000, 50], degree=(8, 40)).network
+    network = two_mode_blocks(83_000, 20_000, groups=[1000, 50], degree=(8, 40)).network
     print_head(f"{network.n_edges:,} edges", "Two modes, CPU s", "One mode, CPU s", "Ratio")
     for method in ("rb", "cpm"):
         two, one = (_sweep_seconds(network, method, two_mode) for two_mode in (True, False))

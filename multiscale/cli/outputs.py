@@ -26,7 +26,7 @@ class Pictures:
         str,
         Option(
             metavar="KIND",
-            help="What --plot draws: overview, or sweep, nvi, alluvial, network or tree.",
+            help="What --plot draws: overview, or sweep, nvi, alluvial, network, table or tree.",
         ),
     ] = OVERVIEW
     report: Annotated[

@@ -54,6 +54,7 @@ def node_roles(level: Level) -> pd.DataFrame:
         "confidence": level.confidence,
         "participation": ((strengths > 0) - shares.power(2).sum(axis=1)).clip(0),
         "z_score": _z_scores(links[np.arange(len(labels)), labels], labels),
+        **(level.network.mode_column() if level.network else {}),
     }
     index = pd.Index(list(level.partition.nodes), dtype=object, name="node", tupleize_cols=False)
     return pd.DataFrame(columns, index=index)

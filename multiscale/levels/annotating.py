@@ -12,6 +12,7 @@ from multiscale.errors import MultiscaleError
 from multiscale.io.groups.matching import are_positions, find_rows
 from multiscale.model.arrays import Integers
 from multiscale.model.community import FIELDS
+from multiscale.model.network import Network
 from multiscale.model.result import Result
 from multiscale.model.values import plain
 
@@ -22,28 +23,46 @@ def annotate(result: Result, adata: Any, *, key: str = "multiscale") -> None:
     """Write a result to ``adata.obs`` and ``adata.uns``; see `Result.annotate`."""
     if not hasattr(adata, "obs_names"):
         raise MultiscaleError(f"annotate takes an AnnData, not a {type(adata).__name__}.")
-    if not adata.obs_names.is_unique:
-        raise MultiscaleError("Cell names repeat. Call adata.obs_names_make_unique() first.")
-    cells = adata.obs_names.tolist()
+    graph, var = result.sweep.network_or_nodes, None
+    if graph.modes is None:
+        rows = _rows(graph, np.arange(graph.n_nodes), adata.obs_names, "obs")
+    else:
+        first, second = (np.flatnonzero(graph.modes == mode) for mode in (0, 1))
+        rows = _rows(graph, first, adata.obs_names, "obs")
+        var = _annotated(adata.var, result, _rows(graph, second, adata.var_names, "var"), key)
+    adata.obs, adata.uns[key] = _annotated(adata.obs, result, rows, key), _unstructured(result)
+    if var is not None:
+        adata.var = var
+
+
+def _rows(graph: Network, among: Integers, index: pd.Index, side: str) -> Integers:
+    """Return the position in the network of each cell or gene, or −1."""
+    if not index.is_unique:
+        what = "Cell" if side == "obs" else "Variable"
+        raise MultiscaleError(f"{what} names repeat. Call adata.{side}_names_make_unique() first.")
+    names, wanted = [graph.names[at] for at in among], index.tolist()
     # A bare matrix, such as obsp["connectivities"], numbers its nodes in the cells' order.
-    is_positional = are_positions(result.nodes, cells)
-    rows = np.arange(len(cells)) if is_positional else find_rows(result.nodes, cells)
+    rows = np.arange(len(wanted)) if are_positions(names, wanted) else find_rows(names, wanted)
+    return np.where(rows < 0, -1, among[rows])
+
+
+def _annotated(table: pd.DataFrame, result: Result, rows: Integers, key: str) -> pd.DataFrame:
+    """Return the table with the result's columns in place of those of an earlier call."""
     ours = re.compile(rf"{re.escape(key)}(_(level|confidence)_\d+|_component|_community)?")
-    obs = adata.obs.drop(columns=[name for name in adata.obs if ours.fullmatch(str(name))])
-    for name, column in result.to_frame().items():
+    table = table.drop(columns=[name for name in table if ours.fullmatch(str(name))])
+    for name, column in result.to_frame().drop(columns="mode", errors="ignore").items():
         title, values = key if name == "best" else f"{key}_{name}", column.to_numpy()
         if name.startswith("confidence"):
-            obs[title] = np.where(rows < 0, np.nan, values[rows])
+            table[title] = np.where(rows < 0, np.nan, values[rows])
         else:
-            obs[title] = _categorical(values, rows, range(values.max() + 1))
+            table[title] = _categorical(values, rows, range(values.max() + 1))
     if tree := result.communities:
         smallest = np.full(len(result.nodes), -1)
         for number, community in enumerate(tree):  # each after the one that holds it
             smallest[community.positions] = number
         column = _categorical(smallest, rows, [each.name for each in tree])
-        obs[f"{key}_community"] = column.remove_unused_categories()
-    unstructured = _unstructured(result)
-    adata.obs, adata.uns[key] = obs, unstructured
+        table[f"{key}_community"] = column.remove_unused_categories()
+    return table
 
 
 def _categorical(codes: Integers, rows: Integers, names: Sequence[object]) -> pd.Categorical:

@@ -17,6 +17,15 @@ from multiscale.model.repeats import FATES, SYMMETRY_TOLERANCE, merge_repeats
 MODE_NAMES = ("first", "second")
 
 
+class NameInMode(tuple[str, Hashable]):
+    """The pair ``("user", 1)``, which is written as ``user:1`` wherever a node becomes text."""
+
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        return f"{self[0]}:{self[1]}"
+
+
 @attrs.frozen(eq=False, repr=False)
 class Network:
     """Named nodes and the edges between them.
@@ -29,8 +38,9 @@ class Network:
     A two-mode network, from `from_two_modes` or `with_modes`, has two kinds of node, and every
     edge joins one of each. Its matrix is still square, over the nodes of both modes. While no
     name occurs in both modes, `nodes` are the user's own names. If one does, as user 1 and item 1,
-    every node is the pair of its mode's name and its own: ``("user", 1)``. So `nodes` are always
-    distinct and can key a mapping, and `names` with `modes` always give what the user wrote.
+    every node is the pair of its mode's name and its own: ``("user", 1)``, or ``user:1`` as text.
+    So `nodes` are always distinct and can key a mapping, and `names` with `modes` always give what
+    the user wrote.
 
     Attributes
     ----------
@@ -186,6 +196,12 @@ class Network:
         )
         return own if len(own) == self.n_nodes else self.nodes
 
+    def mode_column(self) -> dict[str, list[str]]:
+        """Return the name of each node's mode as a table's column ``mode``; none for one mode."""
+        if self.modes is None or self.mode_names is None:
+            return {}
+        return {"mode": [self.mode_names[mode] for mode in self.modes.tolist()]}
+
     @property
     def n_nodes(self) -> int:
         """The number of nodes."""
@@ -303,7 +319,8 @@ def nodes_of_modes(
     """Return the nodes of a two-mode network: the names, each with its mode's if any collide."""
     if len(set(names)) == len(names):
         return names
-    return [(mode_names[mode], name) for mode, name in zip(modes.tolist(), names, strict=True)]
+    pairs = zip(modes.tolist(), names, strict=True)
+    return [NameInMode((mode_names[mode], name)) for mode, name in pairs]
 
 
 def counted(count: int, noun: str) -> str:

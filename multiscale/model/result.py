@@ -281,7 +281,7 @@ class Result(Tabular):
 
         The columns are ``best``, the community in the level to use, and then ``level_1``,
         ``confidence_1``, ``level_2`` and so on, fine to coarse.
-        A disconnected network also has ``component``.
+        A disconnected network also has ``component``, and a two-mode one ``mode``.
         """
         import pandas as pd
 
@@ -291,6 +291,7 @@ class Result(Tabular):
             columns[f"confidence_{number}"] = level.confidence
         if (components := self.components) is not None and components.n_communities > 1:
             columns["component"] = components.labels
+        columns |= self.sweep.network_or_nodes.mode_column()
         index = pd.Index(list(self.nodes), dtype=object, name="node", tupleize_cols=False)
         return pd.DataFrame(columns, index=index)
 
@@ -364,6 +365,8 @@ class Result(Tabular):
         ``{key}_level_1`` and so on, and ``{key}_community`` is the smallest of `communities` that
         holds each cell. Cells outside the result get NaN. ``uns[key]`` holds the settings, the
         levels and the communities. What an earlier call wrote under this key is replaced.
+
+        With two modes, the first is matched to ``obs`` and the second to ``var``.
         """
         from multiscale.levels.annotating import annotate
 

@@ -55,8 +55,9 @@ def constant_potts(network: Network) -> Objective:
     >>> constant_potts(two_edges).qualities([0, 0, 1, 1], [0.25]).tolist()
     [2.0]
     """
-    modes = network.modes
-    terms = [(np.ones(network.n_nodes), 1.0)] if modes is None else _product(1.0 - modes, modes, 2)
+    terms: Terms = [(np.ones(network.n_nodes), 1.0)]
+    if network.modes is not None:
+        terms = _product(1.0 - network.modes, network.modes, 2)
     return _objective(network.adjacency, terms, network.directed)
 
 

@@ -1,3 +1,4 @@
+from .blocks import table as table
 from .charts import complexes as complexes
 from .charts import finder_scores as finder_scores
 from .charts import sizes as sizes

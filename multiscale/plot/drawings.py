@@ -9,6 +9,7 @@ import scipy.sparse as sp
 from matplotlib.axes import Axes
 from matplotlib.collections import EllipseCollection, LineCollection
 from matplotlib.colors import to_rgba_array
+from matplotlib.lines import Line2D
 
 from multiscale.errors import MultiscaleError
 from multiscale.model.arrays import Floats, Integers
@@ -17,7 +18,7 @@ from multiscale.model.partition import Partition
 from multiscale.model.result import Level, Result
 from multiscale.plot import placement, style
 from multiscale.plot.placement import Points, as_pairs
-from multiscale.plot.subjects import as_result, most_persistent, points_of
+from multiscale.plot.subjects import as_result, mode_titles, most_persistent, points_of
 
 # Up to these sizes nodes are named, are placed freely, and are drawn at all.
 MOST_NAMED, MOST_FREE, MOST_NODES = 50, 120, 3000
@@ -40,6 +41,7 @@ def network(
 
     Without positions, nodes are placed by community, so the picture shows a level and is no
     evidence for it. Above 3,000 nodes or 700 communities the largest are then drawn as discs.
+    With two modes, the shape shows the mode.
 
     Parameters
     ----------
@@ -60,7 +62,7 @@ def network(
     >>> network(ms.detect(ms.datasets.h_network().network), 2, ax=Figure()).get_title("left")
     'Level 2: 4 communities'
     """
-    number = _level_number(as_result(result), level)
+    number = level_number(as_result(result), level)
     graph = result.sweep.network_or_nodes
     points = _given_points(graph, positions)
     ax = style.axes_on(ax, (5.4, 5.6))
@@ -107,10 +109,13 @@ def draw_nodes(ax: Axes, graph: Network, points: Points, labels: Integers) -> No
     shades[:, 3] = np.clip(12 / np.sqrt(len(tails) + 1), 0.1, 0.55) * np.where(inside, 1, 0.7)
     _draw_lines(ax, points[tails], points[heads], shades, 0.9 if len(tails) < 300 else 0.5)
     named = graph.n_nodes <= MOST_NAMED
-    fit_inside = named and all(len(str(node)) <= 2 for node in graph.nodes)
+    fit_inside = named and all(len(str(name)) <= 2 for name in graph.names)
     inches = min(ax.bbox.size) / ax.figure.dpi
     area = 190 if fit_inside else np.clip(450 * inches**2 / graph.n_nodes, 3, 80)
     shapes = np.maximum(labels, 0) // len(style.COLOURS) % len(SHAPES)
+    if graph.modes is not None:
+        shapes = graph.modes
+        _name_the_modes(ax, graph)
     for shape in np.unique(shapes):
         these = shapes == shape
         ax.scatter(
@@ -121,11 +126,20 @@ def draw_nodes(ax: Axes, graph: Network, points: Points, labels: Integers) -> No
             rasterized=graph.n_nodes > MOST_VECTORS, clip_on=False,
         )  # fmt: skip
     if fit_inside:
-        _write_names(ax, graph.nodes, points, [style.ink_on(tuple(each)) for each in colours])
+        _write_names(ax, graph.names, points, [style.ink_on(tuple(each)) for each in colours])
     elif named:
         _write_names(ax, _legible_names(graph, points, inches), points, None)
     reach = np.abs(points - points.mean()).max() or 1
     _frame(ax, points, (0.12 if named and not fit_inside else 0.05) * reach)
+
+
+def _name_the_modes(ax: Axes, graph: Network) -> None:
+    """Say which shape stands for which mode."""
+    marks = [Line2D([], [], color=style.GREY, marker=shape, ls="") for shape in SHAPES[:2]]
+    names = [style.short(name, LONGEST_NAME) for name in mode_titles(graph)]
+    legend = ax.legend(marks, names, loc="upper right", frameon=False, fontsize=8, handletextpad=0)
+    for text in legend.get_texts():
+        text.set(**style.LITERAL)
 
 
 def _given_points(graph: Network, positions: Any) -> Points | None:
@@ -142,7 +156,7 @@ def _number_communities(ax: Axes, points: Points, labels: Integers) -> None:
     _write_names(ax, range(count), np.array(middles), None)
 
 
-def _level_number(result: Result, level: int | Level | None) -> int:
+def level_number(result: Result, level: int | Level | None) -> int:
     """Return a level's number, or 0 where there is none to choose by default."""
     levels = result.levels
     if level is None:
@@ -189,13 +203,13 @@ def _draw_lines(
 def _legible_names(graph: Network, points: Points, inches: float) -> list[str]:
     """Return the nodes' names, leaving blank any that would cover a better connected node's."""
     places = points * inches / (max(np.ptp(points.real), np.ptp(points.imag)) or 1)
-    widths = np.array([len(style.short(node, LONGEST_NAME)) * LETTER for node in graph.nodes])
+    widths = np.array([len(style.short(node, LONGEST_NAME)) * LETTER for node in graph.names])
     apart = places[:, None] - places
     clash = (abs(apart.real) < (widths[:, None] + widths) / 2) & (abs(apart.imag) < 2 * LETTER)
     written = np.zeros(len(points), bool)
     for at in np.argsort(-np.diff(graph.adjacency.indptr), kind="stable"):
         written[at] = not clash[at, written].any()
-    return [str(node) * int(shown) for node, shown in zip(graph.nodes, written, strict=True)]
+    return [str(node) * int(shown) for node, shown in zip(graph.names, written, strict=True)]
 
 
 def _write_names(

@@ -13,6 +13,7 @@ from multiscale.model.complex import Complexes
 from multiscale.model.result import Level, Result
 from multiscale.model.sweep import Sweep
 from multiscale.plot import style
+from multiscale.plot.blocks import table
 from multiscale.plot.charts import complexes, finder_scores, sizes
 from multiscale.plot.curves import nvi_matrix, sweep, title_of
 from multiscale.plot.drawings import network
@@ -24,6 +25,7 @@ WITHOUT_TRUTH: dict[str, Callable[..., Axes]] = {
     "nvi": nvi_matrix,
     "alluvial": alluvial,
     "network": network,
+    "table": table,
     "tree": tree,
 }
 
@@ -34,8 +36,9 @@ def overview(subject: Any, *, truth: Any = None, ax: style.Canvas = None) -> Fig
     Parameters
     ----------
     subject
-        A result gets its sweep, NVI matrix, alluvial view and network. A sweep gets the first
-        two. A comparison gets `side_by_side`, complexes `complexes`, and finders `finder_scores`.
+        A result gets its sweep, NVI matrix, alluvial view and network or, with two modes, its
+        `table`. A sweep gets the first two. A comparison gets `side_by_side`, complexes
+        `complexes`, and finders `finder_scores`.
     truth
         As in `sweep`.
     ax
@@ -62,7 +65,8 @@ def overview(subject: Any, *, truth: Any = None, ax: style.Canvas = None) -> Fig
     nvi_matrix(subject, ax=panels[1])
     if found:
         (alluvial if len(found) > 1 else sizes)(subject, ax=panels[2])
-        network(subject, ax=panels[3])
+        is_two_mode = swept.network_or_nodes.modes is not None
+        (table if is_two_mode else network)(subject, ax=panels[3])
     return style.figure_of(panels[0])
 
 
@@ -80,7 +84,7 @@ def side_by_side(
     methods
         What `multiscale.compare` returned, or results by label.
     kind
-        The picture: "sweep", "nvi", "alluvial", "network" or "tree".
+        The picture: "sweep", "nvi", "alluvial", "network", "table" or "tree".
     truth
         As in `sweep`. By default the comparison's own.
     ax

@@ -7,7 +7,7 @@ from multiscale.errors import unknown
 from multiscale.io.files import PathLike
 from multiscale.io.output import atomic, check_outputs, output_suffix
 
-KINDS = ("overview", "sweep", "nvi", "alluvial", "network", "tree")
+KINDS = ("overview", "sweep", "nvi", "alluvial", "network", "table", "tree")
 SUFFIXES = (".png", ".svg", ".pdf")
 
 
@@ -37,8 +37,8 @@ def save_picture(
     path
         The file; its suffix chooses PNG, SVG or PDF.
     kind
-        "overview", "sweep", "nvi", "alluvial", "network" or "tree". A comparison gets a panel for
-        each method. Complexes have an overview only.
+        "overview", "sweep", "nvi", "alluvial", "network", "table" or "tree". A comparison gets a
+        panel for each method. Complexes have an overview only.
     truth
         Known labels, as in `multiscale.score_levels`, to draw the agreement with in a sweep.
 

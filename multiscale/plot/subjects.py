@@ -8,7 +8,7 @@ import numpy as np
 
 from multiscale.errors import MultiscaleError
 from multiscale.model.arrays import Integers
-from multiscale.model.network import counted
+from multiscale.model.network import MODE_NAMES, Network, counted
 from multiscale.model.result import Level, Result
 from multiscale.model.sweep import Sweep
 from multiscale.plot.placement import Points
@@ -42,6 +42,13 @@ def sweep_and_levels(subject: object) -> tuple[Sweep, list[Level]]:
 def most_persistent(levels: Sequence[Level]) -> int:
     """Return the index of the level that lasts longest; of equals, the finest. 0 for none."""
     return max(range(len(levels)), key=lambda at: round(levels[at].persistence, 9), default=0)
+
+
+def mode_titles(graph: Network) -> Sequence[str]:
+    """Return what to call the two modes of a network."""
+    if graph.mode_names is None or graph.mode_names == MODE_NAMES:
+        return [f"{name} mode" for name in MODE_NAMES]
+    return graph.mode_names
 
 
 def points_of(positions: Any, nodes: Sequence[Hashable]) -> Points:

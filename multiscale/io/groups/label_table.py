@@ -119,6 +119,8 @@ def from_columns(columns: list[list[Any]], names: list[str]) -> LabelTable:
     keys, *labels = zip(
         *dict.fromkeys(zip(nodes, *(columns[at] for at in others), strict=True)), strict=True
     )
+    if not modes:  # The labels of one mode may stand under that mode's name.
+        index = tuple((names[likely[0]], key) for key in keys)
     return LabelTable(keys, [*map(list, labels)], [names[at] for at in others], index=index)
 
 

@@ -45,7 +45,7 @@ def find_rows(names: Sequence[Hashable], nodes: Sequence[Hashable]) -> Integers:
             f"Only {len(row_of):,} of the {len(names):,} labelled names are among the nodes. "
             f"Labels are for {unused}, but nodes are named "
             f"{[node for node in nodes if node not in row_of][:3]}. Name them alike."
-            + " For two modes, add a column `mode`."
+            + " For two modes, add a column `mode`, or head the names with their mode's."
             * isinstance(nodes[0] if nodes else 0, tuple)
         )
     if len(row_of) + 1 == len(names) == len(nodes):

@@ -85,11 +85,12 @@ def assemble_graph(
 ) -> Network:
     """Build a graph with attributes. `named_by` names the nodes if it tells them all apart."""
     modes, notes = find_modes(len(ids), nodes, ends, choices.two_mode), []
+    mode_names = MODE_NAMES if modes is None else _mode_names(modes, nodes.get("mode", ()))
     if named_by in nodes:
         labels = nodes[named_by]
         usable = all(label is not None and label.__hash__ for label in labels)
         if usable and modes is not None:
-            labels = nodes_of_modes(labels, modes)
+            labels = nodes_of_modes(labels, modes, mode_names)
         if usable and len({*labels}) == len(ids):
             ids, nodes = labels, {"id": ids} | {k: v for k, v in nodes.items() if k != named_by}
         else:
@@ -97,7 +98,14 @@ def assemble_graph(
     weights, told = edge_weights(edges, choices)
     network = assemble(ids, ends, weights, attrs.evolve(choices, two_mode=False), arcs=arcs)
     network = attrs.evolve(noted(network, notes + told), attributes=nodes)
-    return network if modes is None else network.with_modes(modes)
+    return network if modes is None else network.with_modes(modes, mode_names)
+
+
+def _mode_names(modes: Integers, titles: Sequence[Any]) -> tuple[str, str]:
+    """Return what each node's title calls its mode, as in our own GraphML, if they all agree."""
+    pairs = sorted({*zip(modes.tolist(), map(str, titles), strict=False)})
+    is_named = len(pairs) == 2 and pairs[0][1] != pairs[1][1]
+    return (pairs[0][1], pairs[1][1]) if is_named else MODE_NAMES
 
 
 def edge_weights(edges: Columns, choices: Choices) -> tuple[Floats | None, list[str]]:

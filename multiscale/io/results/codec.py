@@ -20,10 +20,10 @@ from numpy.typing import NDArray
 from multiscale.errors import MultiscaleError
 from multiscale.io.results.schema import RECORDS, build
 from multiscale.model.arrays import read_only
-from multiscale.model.network import Network
+from multiscale.model.network import NameInMode, Network
 from multiscale.model.partition import Partition
 
-COLLECTIONS: dict[str, Any] = {"tuple": tuple, "frozenset": frozenset, "set": set}
+COLLECTIONS: dict[str, Any] = {kind.__name__: kind for kind in (tuple, frozenset, set, NameInMode)}
 # Types that are kept as their str(), and what reads that back.
 SPELLED: dict[str, tuple[type, Callable[[str], Any]]] = {
     "float": (float, float),

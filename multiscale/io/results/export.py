@@ -39,7 +39,7 @@ def export_result(result: Result, path: PathLike) -> None:
     suffix, network = output_suffix(path, SUFFIXES), result.sweep.network_or_nodes
     if suffix in TABLE_SUFFIXES:
         frame = result.to_frame().set_axis(np.fromiter(network.names, object))
-        write_table(frame.assign(**_modes(network)).rename_axis("node"), path)
+        write_table(frame.rename_axis("node"), path)
     elif suffix == ".json":
         write_text(json.dumps(result_to_json(result), ensure_ascii=False) + "\n", path)
     elif suffix == ".gmt":
@@ -106,22 +106,15 @@ def _describe(candidate: Candidate) -> dict[str, Any]:
 
 
 def _members(level: Level, names: Sequence[Hashable]) -> list[list[Hashable]]:
-    members: list[list[Hashable]] = [[] for _ in range(level.n_communities)]
+    members: list[list[Hashable]] = [[] for _ in range(level.partition.n_communities)]
     for name, label in zip(names, level.partition.labels.tolist(), strict=True):
         members[label].append(name)
     return members
 
 
-def _modes(network: Network) -> dict[str, list[str]]:
-    if network.modes is None or network.mode_names is None:
-        return {}
-    return {"mode": [network.mode_names[mode] for mode in network.modes.tolist()]}
-
-
 def node_texts(network: Network) -> list[str]:
-    """Return each node as text; as "user:1" and "item:1" where two modes share names."""
-    pairs = zip(network.nodes, network.names, strict=True)
-    texts = [f"{node[0]}:{name}" if node is not name else str(node) for node, name in pairs]  # type: ignore[index]
+    """Return each node as text, unless two would then look alike."""
+    texts = [*map(str, network.nodes)]
     if twice := [text for text, count in Counter(texts).items() if count > 1]:
         raise MultiscaleError(f"Two nodes would both be written as {twice[0]!r}. Export JSON.")
     return texts
@@ -147,7 +140,7 @@ def _graphml(network: Network, levels: Sequence[Level]) -> str:
         if not re.fullmatch(r"(level|confidence)_\d+", title):  # from an earlier export
             columns[f"original_{title}" if title in ("name", "label", "id") else title] = values
     if network.modes is not None:
-        columns |= _modes(network) | {"bipartite": network.modes}
+        columns |= network.mode_column() | {"bipartite": network.modes}
     for at, level in enumerate(levels, 1):
         columns |= {f"level_{at}": level.partition.labels, f"confidence_{at}": level.confidence}
     keys = ['<key id="weight" for="edge" attr.name="weight" attr.type="double"/>']
