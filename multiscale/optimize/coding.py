@@ -149,14 +149,15 @@ def _move(graph: Graph, pace: float, community: Array, order: Array) -> Array:
     slope = _index_slope(total_cut)
 
     link, touched = np.zeros(n), np.empty(np.int64(graph.starts[n]) + 2, np.uint32)
-    queue, settled = np.empty(n + 1, np.uint32), np.zeros(n, np.uint32)
-    for place in range(len(order)):
-        queue[place] = order[place]
-    head, tail = 0, len(order)
-    while head != tail:
-        node = queue[np.uint64(head)]
-        head = 0 if head == n else head + 1
+    queue, settled = np.empty(n + 1, np.uint32), np.zeros(n, np.uint8)
+    due, head, tail = order, 0, 0
+    while head < len(due) or tail:
+        if head == len(due):
+            due, head, tail = leiden.next_round(order, settled, queue[:tail]), 0, 0
+        node, head = due[np.uint64(head)], head + 1
         settled[node] = 1
+        if n > leiden.CACHED:
+            leiden.look_ahead(graph, due, head, community, link, books)
         own, n_touched = community[node], leiden.gather(graph, community, node, link, touched)
         visits, surplus, cut = pace * graph.masses[node, VISITS], graph.masses[node, SURPLUS], 0.0
         for place in range(n_touched):

@@ -6,7 +6,9 @@ from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
+from llvmlite import ir
+from numba.core import cgutils, event
+from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -31,6 +33,24 @@ class Announcer(event.Listener):
 
 ANNOUNCER = Announcer()
 event.register("numba:compile", ANNOUNCER)
+
+
+def _prefetch(_: Any, array: Any, row: Any) -> Any:
+    """Ask the processor for a row of an array ahead of its use."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        data = context.make_array(array)(context, builder, values[0])
+        stride = builder.extract_value(data.strides, 0)
+        start = builder.bitcast(data.data, cgutils.voidptr_t)
+        address = builder.gep(start, [builder.mul(stride, values[1])])
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+        call = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        builder.call(call, [address, *map(cgutils.int32_t, (0, 3, 1))])
+
+    return numba.void(array, numba.intp), generate
+
+
+prefetch: Any = intrinsic(_prefetch)
 
 
 def kernel(function: Function) -> Function:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from multiscale.optimize.compiling import kernel
+from multiscale.optimize.compiling import kernel, prefetch
 
 Array = Any
 Penalties = tuple[float, ...]
@@ -18,6 +18,10 @@ Penalties = tuple[float, ...]
 ROUNDING = 1e-6
 # Large graphs are visited in this many shuffled runs of consecutive nodes, to stay in the cache.
 RUNS = 4096
+# Less than one node in so many is not worth a pass over them all.
+FEW = 64
+# The nodes of larger graphs do not fit in the cache, so memory is asked for them in advance.
+CACHED = 30_000
 
 
 class Graph(NamedTuple):
@@ -116,14 +120,15 @@ def _move(graph: Graph, penalties: Penalties, community: Array, order: Array) ->
 
     # Where flows cancel to 0 a label is listed again, so there is room for one per edge.
     link, touched = np.zeros(n, np.float32), np.empty(np.int64(graph.starts[n]) + 1, np.uint32)
-    queue, settled = np.empty(n + 1, np.uint32), np.zeros(n, np.uint32)
-    for place in range(n):
-        queue[place] = order[place]
-    head, tail = 0, n
-    while head != tail:
-        node = queue[np.uint64(head)]
-        head = 0 if head == n else head + 1
+    queue, settled = np.empty(n + 1, np.uint32), np.zeros(n, np.uint8)
+    due, head, tail = order, 0, 0
+    while head < len(due) or tail:
+        if head == len(due):
+            due, head, tail = next_round(order, settled, queue[:tail]), 0, 0
+        node, head = due[np.uint64(head)], head + 1
         settled[node] = 1
+        if n > CACHED:
+            look_ahead(graph, due, head, community, link, totals)
         own, n_touched = community[node], gather(graph, community, node, link, touched)
 
         repulsion = 0.0
@@ -156,6 +161,31 @@ def _move(graph: Graph, penalties: Penalties, community: Array, order: Array) ->
 
 
 @kernel
+def look_ahead(
+    graph: Graph, due: Array, place: int, labels: Array, link: Array, totals: Array
+) -> None:
+    """Fetch what the next nodes will read, in stages that each find the next one's addresses."""
+    if place + 12 < len(due):
+        starts, neighbours, flows, _ = graph
+        prefetch(starts, due[place + 12])
+        first = starts[due[place + 7]]
+        prefetch(neighbours, first)
+        prefetch(flows, first)
+        _fetch_neighbours(graph, due[place + 4], labels)
+        node = due[place + 2]
+        for edge in range(starts[node], starts[node + np.uint64(1)]):
+            label = labels[neighbours[edge]]
+            prefetch(link, label)
+            prefetch(totals, label)
+
+
+@kernel
+def _fetch_neighbours(graph: Graph, node: int, values: Array) -> None:
+    for edge in range(graph.starts[node], graph.starts[node + np.uint64(1)]):
+        prefetch(values, graph.neighbours[edge])
+
+
+@kernel
 def gather(graph: Graph, community: Array, node: int, link: Array, touched: Array) -> Any:
     """Add a node's flow to each community to `link`, list those in `touched`, and count them."""
     n_touched = np.uint64(0)
@@ -178,8 +208,22 @@ def wake(graph: Graph, community: Array, node: int, settled: Array, queue: Array
         settled[other] ^= woken
         queue[np.uint64(tail)] = other
         tail += int(woken)
-        tail = 0 if tail == len(queue) else tail
     return tail
+
+
+@kernel
+def next_round(order: Array, settled: Array, woken: Array) -> Array:
+    """Return the woken nodes: as they woke, or in the visiting order where that spares the cache."""
+    due = np.empty(len(woken) + 1, np.uint32)
+    if len(order) <= CACHED or FEW * len(woken) < len(order):
+        for place in range(len(woken)):
+            due[place] = woken[place]
+    else:
+        filled = np.uint64(0)
+        for node in order:
+            due[filled] = node
+            filled += np.uint64(settled[node] == 0)
+    return due[:-1]
 
 
 @kernel
@@ -219,7 +263,11 @@ def refine(
         for k in range(rank):
             totals[node, k] = masses[node, k]
     link, touched = np.zeros(n, np.float32), np.empty(np.int64(starts[n]) + 1, np.uint32)
-    for node in order:
+    for turn in range(n):
+        node = order[turn]
+        if n > CACHED and turn + 4 < n:
+            _fetch_neighbours(graph, order[turn + 4], community)
+            _fetch_neighbours(graph, order[turn + 4], groups)
         if joined[node] or sizes[community[node]] == 1:
             continue
         own, n_touched = community[node], np.uint64(0)
@@ -255,30 +303,34 @@ def aggregate(graph: Graph, groups: Array, n_groups: int) -> Graph:
     """Collapse each group to one node."""
     starts, neighbours, flows, masses = graph
     n, rank = masses.shape
-    # Each group's members form a linked list that ends at n.
-    head, following = np.empty(n_groups, np.uint32), np.empty(n, np.uint32)
-    for group in range(n_groups):
-        head[group] = n
+    # The nodes sorted by group. Group g ends at ends[g + 1].
+    ends, members = np.zeros(n_groups + 2, np.uint32), np.empty(n, np.uint32)
     new_masses = np.zeros((n_groups, rank))
-    for node in range(n - 1, -1, -1):
-        group = groups[node]
-        following[node], head[group] = head[group], node
+    for node in range(n):
+        ends[groups[node] + 2] += 1
         for k in range(rank):
-            new_masses[group, k] += masses[node, k]
+            new_masses[groups[node], k] += masses[node, k]
+    for group in range(n_groups):
+        ends[group + 2] += ends[group + 1]
+    for node in range(n):
+        members[ends[groups[node] + 1]] = node
+        ends[groups[node] + 1] += 1
 
     new_starts = np.zeros(n_groups + 1, np.uint32)
     room = np.int64(starts[n]) + 1
     new_neighbours, new_flows = np.empty(room, np.uint32), np.empty(room, np.float32)
     link, filled = np.zeros(n_groups, np.float32), np.uint64(0)
     for group in range(n_groups):
-        first, end, member = filled, filled, head[group]
-        while member != n:
+        first, end = filled, filled
+        for turn in range(ends[group], ends[group + 1]):
+            member = members[turn]
+            if n > CACHED and turn + 4 < n:
+                _fetch_neighbours(graph, members[turn + 4], groups)
             for edge in range(starts[member], starts[member + np.uint64(1)]):
                 other = groups[neighbours[edge]]
                 new_neighbours[end] = other
                 end += np.uint64(link[other] == 0)
                 link[other] += flows[edge]
-            member = following[member]
         link[group] = 0
         for place in range(first, end):
             other = new_neighbours[place]

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import multiscale as ms
 from graphs import all_connected, blocks, networks
-from multiscale.optimize import Objective, constant_potts, leiden, modularity
+from multiscale.optimize import MapEquation, Objective, constant_potts, leiden, modularity
 from multiscale.optimize.overlap import mean_overlaps
 
 any_network = st.one_of(*(networks(signed=s, directed=d) for s in (0, 1) for d in (False, True)))
@@ -125,10 +125,13 @@ def test_both_optimisers_find_planted_blocks(model, resolution, directed, signed
         assert ms.Partition(found) == ms.Partition(labels)
 
 
-def test_graphs_visited_in_runs_are_partitioned_well():
-    network = ms.as_network(nx.ring_of_cliques(1500, 6))
+@pytest.mark.parametrize("count", [leiden.RUNS // 3, leiden.CACHED // 5])
+def test_graphs_visited_in_runs_and_fetched_ahead_are_partitioned_well(count):
+    network = ms.as_network(nx.ring_of_cliques(count, 6))
     labels = constant_potts(network).optimize(0.5, np.random.default_rng(0))
-    assert ms.Partition(labels) == ms.Partition(np.arange(9000) // 6)
+    assert ms.Partition(labels) == ms.Partition(np.arange(6 * count) // 6)
+    coded = MapEquation(network.adjacency).optimize(1, np.random.default_rng(0))
+    assert ms.Partition(coded) == ms.Partition(labels)
 
 
 def test_labels_of_the_wrong_length_are_refused():
