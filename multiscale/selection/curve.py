@@ -21,7 +21,7 @@ PROMINENCE = 0.06
 
 @attrs.frozen
 class Reading:
-    """How like one rung's tries are to those each gap coarser, and how much they hold together.
+    """How like one rung's tries are to those 0 to 3 gaps coarser, and how much they hold together.
 
     `inside` is the share of the ties within communities, and `expected` the share by chance.
     """

@@ -15,7 +15,7 @@ from multiscale.selection.curve import GAP, Reading, read_rung
 from multiscale.selection.ladder import Ladder
 from multiscale.selection.null import Null
 from multiscale.selection.sharpening import sharpen
-from multiscale.selection.significance import Draw, resolution_of
+from multiscale.selection.significance import REPEATS, Draw
 from multiscale.selection.ties import Ties
 
 
@@ -55,30 +55,23 @@ class Evidence:
         """Return the consensus of some tries."""
         return consensus(tries, np.random.default_rng([self.seed, CONSENSUS_STREAM]))
 
-    def at_peak(self, rung: int) -> Labels:
-        """Return the consensus of the tries around a rung."""
-        return self.agreed(self.tries(self.ladder.around(rung)))
+    def agreed_at(self, rungs: Sequence[int]) -> Labels:
+        """Return the consensus of the tries at these rungs."""
+        return self.agreed(self.tries(rungs))
 
-    def found_again(self, labels: Labels) -> float:
-        """Return how like the labels are to fresh optimisations, at their three best scales."""
+    def fresh_tries(self, position: float) -> Integers:
+        """Return the labels of some optimisations of modularity, at a position on its axis."""
         assert self.ties is not None
-        objective, rng = self.ties.modularity, np.random.default_rng([self.seed, CONSENSUS_STREAM])
-        inside, expected = objective.terms(labels)
-        if not 0 < expected < min(inside, 1 - 1e-6):
-            return 0.0
-        # A level with communities inside its own holds below its fitted resolution.
-        resolutions = resolution_of(inside, expected) * np.exp(GAP * np.arange(-8, 3))
-        fresh = [self.likeness(labels, objective.optimize(each, rng)) for each in resolutions]
-        return float(np.convolve(fresh, np.ones(3) / 3, "valid").max().clip(0, 1))
+        rng = np.random.default_rng([self.seed, CONSENSUS_STREAM, round(position / GAP) % 2**32])
+        optimize = self.ties.modularity.optimize
+        return np.array([optimize(np.exp(-position), rng) for _ in range(REPEATS)])
 
     def fit(self, request: tuple[int, int, Labels]) -> Labels:
         """Return the block model that one try at a rung leads to, inside the parents."""
         assert self.ties is not None
         number, rung, parents = request
-        tries, rng = (
-            self.ladder[rung],
-            np.random.default_rng([self.seed, SHARPENING_STREAM, number]),
-        )
+        tries = self.ladder[rung]
+        rng = np.random.default_rng([self.seed, SHARPENING_STREAM, number])
         return sharpen(self.ties, tries[number % len(tries)], parents, rng)
 
     def optimum(self, draw: Draw) -> float:

@@ -43,6 +43,11 @@ class Ladder:
         tries: Integers = self._tries[self.origins[rung]]
         return tries.take(self._linked, axis=1).astype(np.int32)
 
+    def first_try(self, rung: int) -> Integers:
+        """Return the labels of one try."""
+        labels: Integers = self._tries[self.origins[rung]][0]
+        return labels.take(self._linked).astype(np.int32)
+
     def nearest(self, position: float) -> int:
         """Return the rung that is nearest to a position."""
         return int(np.abs(self.positions - position).argmin())

@@ -28,8 +28,9 @@ def merger_p_value(
     if not links.nnz:
         return 1.0
     # A node's edges to one community come together, as when it lies between two. They count once.
-    bundles = ((between + between.T) @ member).data
-    size = bundles.sum() ** 2 / np.square(bundles).sum() / 2
+    edges = between + between.T
+    variance = np.square((edges @ member).data).sum() - np.square(edges.data).sum() / 2
+    size = links.sum() ** 2 / variance
     held = size * within(links, merged).sum() / links.sum()
 
     null = configuration_null(arcs, parents, modes, directed=True)
@@ -51,7 +52,6 @@ def _log_mergers(merged: Integers, parent_of: Integers) -> float:
     # Each group picks a community; or each of those that leave picks one to join.
     by_assigning = n_groups * np.log(n_merged) - gammaln(n_merged + 1)
     n_joining = n_groups - n_merged
-    by_joining = n_joining * np.log(n_groups * np.maximum(n_groups - 1, 2) / 2) - gammaln(
-        n_joining + 1
-    )
+    n_pairs = n_groups * np.maximum(n_groups - 1, 2) / 2
+    by_joining = n_joining * np.log(n_pairs) - gammaln(n_joining + 1)
     return float(np.minimum(by_assigning, by_joining).sum())

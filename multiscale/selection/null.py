@@ -11,11 +11,10 @@ from multiscale.model.network import Network
 from multiscale.optimize.objective import Objective
 from multiscale.optimize.potts import block_modularity
 from multiscale.optimize.rewiring import collapse, swap_ends
-from multiscale.selection.ties import tempered
+from multiscale.selection.ties import ROUNDS, tempered
 
 # Where more than this share of the pairs is linked, edges have no room to move, so weights do.
 DENSE = 0.5
-BALANCING_ROUNDS = 12
 
 
 @attrs.frozen
@@ -132,7 +131,7 @@ class Rewiring:
 def _balanced(pairs: Null, real: Null) -> Null:
     """Rescale the weights until each node has its real strength again (Sinkhorn's iteration)."""
     wanted = np.array(real.strengths())
-    for _ in range(BALANCING_ROUNDS):
+    for _ in range(ROUNDS):
         pairs = pairs.scaled(*np.sqrt(wanted / np.maximum(pairs.strengths(), 1e-300)))
     return pairs
 

@@ -15,11 +15,12 @@ from multiscale.model.result import Candidate, Result
 from multiscale.model.sweep import Sweep
 from multiscale.model.verdicts import OBJECTIONS
 from multiscale.selection.candidates import confidence_in, describe, keep
-from multiscale.selection.default import SAME, Peak, Rule
+from multiscale.selection.default import Rule
 from multiscale.selection.evidence import Evidence
 from multiscale.selection.ladder import Ladder
 from multiscale.selection.null import Null
 from multiscale.selection.paper import paper_rule
+from multiscale.selection.peak import SAME, Peak
 from multiscale.selection.ties import Ties, dust
 from multiscale.selection.tree import Distances
 

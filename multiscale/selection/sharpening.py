@@ -16,14 +16,10 @@ from multiscale.optimize.leiden import Graph
 from multiscale.optimize.objective import Objective
 from multiscale.selection.significance import fitted_resolution
 from multiscale.selection.softening import SLOTS, update_shares
-from multiscale.selection.ties import Ties, within
+from multiscale.selection.ties import ROUNDS, Ties, within
 
-# Soft rounds fall from the most to the fewest, so that they read about this many matrix entries.
-MOST_SOFT_ROUNDS, FEWEST_SOFT_ROUNDS, SOFT_BUDGET = 30, 6, 6_000_000
 # Densities fitted to a partition overrate it. Resolutions and evidence are cut to this share.
 TRUST = 0.87
-# A community's density is drawn towards the mean, as if it had this many more edge ends at that.
-PRIOR_ENDS = 10
 
 
 def sharpen(ties: Ties, labels: Labels, parents: Labels, rng: np.random.Generator) -> Labels:
@@ -53,7 +49,9 @@ class BlockModel:
         expected, whole = np.square(totals), self.flow.data.sum()
         if min(inside.sum(), whole - inside.sum(), whole - expected.sum()) < 1:
             return None
-        inner = (inside + PRIOR_ENDS) / (expected + PRIOR_ENDS * expected.sum() / inside.sum())
+        # Each density is drawn towards the mean, as if its community had one more node at that.
+        prior = whole / len(self.masses)
+        inner = (inside + prior) / (expected + prior * expected.sum() / inside.sum())
         return inner, (whole - inside.sum()) / (whole - expected.sum())
 
     def reoptimise(self, labels: Labels, rng: np.random.Generator) -> Labels:
@@ -74,14 +72,16 @@ class BlockModel:
         shares[:, 0] = 1
         edges = self.flow.indptr.astype(np.uint32), self.flow.indices.astype(np.uint32)
         graph, inside = Graph(*edges, self.flow.data, self.masses), self._inside(labels)
-        for _ in range(np.clip(SOFT_BUDGET // self.flow.nnz, FEWEST_SOFT_ROUNDS, MOST_SOFT_ROUNDS)):
+        for _ in range(ROUNDS):
             held = (shares * self.masses[:, None]).ravel()
             fit = self.densities(inside, np.bincount(choices.ravel(), held, len(inside)))
             if fit is None:
                 break
             inner, between = np.maximum(*fit), fit[1]
             evidence = TRUST * np.log(inner / between), TRUST * (inner - between)
-            inside = update_shares(graph, choices, shares, *evidence)
+            before, inside = inside, update_shares(graph, choices, shares, *evidence)
+            if np.abs(inside - before).sum() < 1e-3 * inside.sum():
+                break
         return canonical(choices[:, 0])
 
     def _inside(self, labels: Labels) -> Floats:

@@ -13,9 +13,8 @@ from multiscale.model.partition import intersect
 from multiscale.selection.null import Null
 from multiscale.selection.ties import tempered
 
-# Rewirings double until the p-value is clearly on one side, or have read this many edges.
-LEAST_DRAWS, MOST_DRAWS, EDGE_BUDGET = 4, 64, 2_000_000
-CLEARLY = 25
+# How often a random step is repeated. A test that is close makes the square of this many draws.
+REPEATS = 4
 
 
 @attrs.frozen
@@ -71,13 +70,13 @@ class Tester:
         least_spread = 0.25 * math.sqrt((share * (1 - share) + 1 / size) / size)
 
         optima: list[float] = []
-        while True:
-            numbers = range(len(optima), max(LEAST_DRAWS, 2 * len(optima)))
-            optima += self.run([Draw(parents, resolution, self.seed, n) for n in numbers])
+        for count in (REPEATS, REPEATS**2):
+            draws = [Draw(parents, resolution, self.seed, n) for n in range(len(optima), count)]
+            optima += self.run(draws)
             p_value = _tail(observed, np.array(optima), least_spread)
-            close = self.significance / CLEARLY < p_value < self.significance * CLEARLY
-            if not close or len(optima) >= min(MOST_DRAWS, EDGE_BUDGET / len(weights)):
-                return p_value
+            if not self.significance**1.5 < p_value < self.significance**0.25:
+                break
+        return p_value
 
 
 def resolution_of(inside: float, expected: float) -> float:

@@ -16,6 +16,8 @@ from multiscale.optimize.potts import block_modularity
 # Fewer nodes than the first are no community. Fewer than the second are tiny, in a partition whose
 # typical community is that many times larger.
 LEAST_SIZE, TINY = 3, 10
+# No iteration over the edges goes on for longer.
+ROUNDS = 20
 
 
 def tempered(weights: Floats, unit: float) -> Floats:
@@ -106,9 +108,17 @@ class Ties:
 
 def dust(labels: Labels, components: Labels) -> Flags:
     """Return which nodes are in a component that is too small to count beside these communities."""
-    sizes = np.bincount(components)[components]
-    flags: Flags = (sizes < LEAST_SIZE) | (sizes < min(TINY, typical_size(labels) / TINY))
+    flags: Flags = np.bincount(components)[components] < _least_counted(labels)
     return flags
+
+
+def is_one_community(labels: Labels) -> bool:
+    """Whether all but one of the communities are too small to count beside it."""
+    return bool(np.count_nonzero(np.bincount(labels) >= _least_counted(labels)) < 2)
+
+
+def _least_counted(labels: Labels) -> float:
+    return max(LEAST_SIZE, min(TINY, typical_size(labels) / TINY))
 
 
 def _are_tiny(labels: Labels) -> Flags:
