@@ -213,7 +213,7 @@ def wake(graph: Graph, community: Array, node: int, settled: Array, queue: Array
 
 @kernel
 def next_round(order: Array, settled: Array, woken: Array) -> Array:
-    """Return the woken nodes: as they woke, or in the visiting order where that spares the cache."""
+    """Return the woken nodes: as they woke, or in visiting order where that spares the cache."""
     due = np.empty(len(woken) + 1, np.uint32)
     if len(order) <= CACHED or FEW * len(woken) < len(order):
         for place in range(len(woken)):
