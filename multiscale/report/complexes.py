@@ -145,6 +145,8 @@ def _matches(
 
 def _trust(found: Complexes) -> str:
     worst = max((each.q_value for each in found if each.q_value is not None), default=None)
+    if methods.is_detector(found.method):
+        return "They are communities of the levels that the method found, and have no q-values."
     if worst is None:
         cure = " For that, find them with `fdr=0.05` (--fdr 0.05)." if found.method else ""
         return f"They have no q-values, so this page cannot say how many are chance.{cure}"

@@ -98,6 +98,9 @@ def _where_to_start(comparison: Comparison, titles: list[str]) -> tuple[int, str
     levels = [comparison[row["method"]].levels[row["level"] - 1] for row in rows]
     if not levels:
         return 0, " ".join(_why_none(comparison.results))
+    if len(comparison) == 1:
+        (result,) = comparison.results.values()
+        return (result.best_number or 1) - 1, result.advice()
     if comparison.truth:
         first = max(range(len(rows)), key=lambda at: rows[at]["ari"])
         why = f"no level is nearer to the labels (ARI {rows[first]['ari']:.2f})"

@@ -107,6 +107,11 @@ def of_complexes(
     return Methods([*filter(None, paragraphs)], settings, cited.references)
 
 
+def is_detector(name: str | None) -> bool:
+    """Whether complexes from a method of this name are the communities of its levels."""
+    return name in plugins().names("detector")
+
+
 def _opened(opening: str, runs: list[str]) -> list[str]:
     """Return a paragraph for each run, the first of which starts with the opening."""
     return [" ".join([opening, *runs[:1]]), *runs[1:]]
@@ -129,8 +134,8 @@ def _sweeping(label: str, result: Result, cited: Bibliography) -> str:
 
 def _finding(label: str, found: Complexes, cited: Bibliography) -> str:
     name = str(found.method)
-    entry, how = plugins().methods.get(name), cited.describe(name, found.options)
-    if entry and entry.kind == "detector":
+    how = cited.describe(name, found.options)
+    if is_detector(name):
         return f"Communities in the levels of “{label}” were taken as complexes: {how}."
     return f"Complexes were found by “{label}”: {how}."
 

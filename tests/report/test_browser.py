@@ -154,6 +154,8 @@ def test_copy_gives_every_member_and_a_drag_gives_bare_names(opened):
     page.get_by_role("button", name="Level 2 ").first.click()
     assert len(members(page)) < len(wanted)
     assert sorted(copied(page, "Copy all members").split("\n")) == sorted(wanted)
+    page.locator("#group > button:visible").click()
+    assert members(page) == wanted
 
     names = page.locator("#group .names span")
     names.first.scroll_into_view_if_needed()
@@ -188,24 +190,20 @@ def test_downloads_are_whole_and_keep_text_as_text(opened):
     assert page.locator("table").count() == page.get_by_text("Download CSV").count() - 1
 
 
-@pytest.mark.parametrize(
-    ("typed", "name"),
-    [
-        (" gene899 ", "Gene899"),
-        (unicodedata.normalize("NFD", "éloÏse"), "Éloïse"),
-        ("STRASSE", "Straße"),
-        ("Ｇene17", "Gene17"),
-    ],
-)
-def test_a_search_opens_the_nodes_community_and_marks_it(opened, typed, name):
+def test_a_search_opens_the_nodes_community_and_marks_it(opened):
     result, page = genes(), opened("genes")
+    spellings = {
+        "Gene899": " gene899 ",
+        "Éloïse": unicodedata.normalize("NFD", "éloÏse"),
+        "Straße": "STRASSE",
+        "Gene17": "Ｇene17",
+    }
+    for name, typed in spellings.items():
+        page.fill("#search", typed)
+        expect(page.locator("#group mark")).to_have_text(name)
+        assert name in members(page)
+        assert members(page) in result.levels[0].communities()
     at = result.nodes.index(name)
-    page.fill("#search", typed)
-    expect(page.locator("#group mark")).to_have_text(name)
-    assert (
-        members(page)
-        == result.levels[0].partition.communities()[result.levels[0].partition.labels[at]]
-    )
     assert rows(page, "#node")[:2] == [
         [
             f"community {level.partition.labels[at]}",
@@ -237,6 +235,9 @@ def test_what_is_open_survives_a_reload_a_jump_and_the_back_button(opened):
     expect(page.locator(heading)).to_have_text(first)
     page.goto(page.url.partition("#")[0] + "#list=Level+1&open=250")
     expect(page.locator("#groups [aria-current] a")).to_have_text("250")
+    assert rows(page, "#groups")[0][0] == "200"
+    page.get_by_role("button", name="Show earlier").click()
+    assert [row[0] for row in rows(page, "#groups")][:251] == [*map(str, range(251))]
 
 
 def test_the_keyboard_goes_from_a_community_to_its_members_and_back(opened):

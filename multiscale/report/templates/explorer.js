@@ -45,8 +45,7 @@ function show(next) {
   byId("group").replaceChildren(...(next.group === undefined ? [] : groupPane(next)));
   listing.body.querySelector("[aria-current]")?.removeAttribute("aria-current");
   if (next.group === undefined) return;
-  listing.more.fillTo(next.group + 1);
-  const row = listing.body.children[next.group], box = row.closest(".scroll");
+  const row = listing.reveal(next.group), box = row.closest(".scroll");
   row.ariaCurrent = "true";
   listing.body.stopAt(row.querySelector("a"));
   const below = row.offsetTop - box.scrollTop;
@@ -129,12 +128,12 @@ function search({ entered }) {
   const { hits, isSure } = typed ? lookUp(typed) : { hits: [] };
   const target = ({ node, layer, group }) => (layer ? { layer, group } : homeOf(node));
   const list = make("ul", [], { className: "hits" });
-  const more = inBatches(list, hits.length, MOST_HITS, "button", (at) => {
+  const { buttons } = inBatches(list, hits.length, MOST_HITS, "button", (at) => {
     const { node, layer, group } = hits[at];
     const text = layer ? `${layer.title}: ${layer.names[group]}` : nodeLabel(node);
     return make("li", [button(text, () => go(target(hits[at]), { focus: true }))]);
   });
-  byId("hits").replaceChildren(...(hits.length > 1 ? [list, more] : []));
+  byId("hits").replaceChildren(...(hits.length > 1 ? [list, ...buttons] : []));
   const found = `${counted(hits.length, "name")} found. Press Enter to go to ${hits[0]?.name}.`;
   byId("found").textContent = hits.length ? found : typed && `No name contains “${typed}”.`;
   if (hits.length && (isSure || entered)) go(target(hits[0]), { focus: entered, replace: !entered });

@@ -31,23 +31,37 @@ function oneStop(list, selector) {
   return list;
 }
 
-// Fills a list a batch at a time, and returns the button that adds the next batch.
+// Fills a list a batch at a time. Returns the buttons that show more of it, and `reveal`, which
+// returns the element at a position. One that is far away starts the list afresh, near there.
 function inBatches(list, count, batch, selector, render) {
   oneStop(list, selector);
-  const more = button("", () => {
-    const start = list.children.length;
-    more.fillTo(start + Math.max(batch, ROWS));
-    list.children[start].querySelector(selector).focus();
-  });
-  more.className = "more";
-  more.fillTo = (wanted) => {
-    while (list.children.length < Math.min(count, wanted)) list.append(render(list.children.length));
-    more.textContent = `Show more (${number(count - list.children.length)} left)`;
-    more.hidden = list.children.length === count;
+  let start = 0, stop = 0;
+  function span(from, to) {
+    to = Math.min(to, count);
+    list.prepend(...range(start - from, from).map(render));
+    list.append(...range(to - stop, stop).map(render));
+    [start, stop] = [from, to];
+    Object.assign(earlier, { textContent: `Show earlier (${number(start)})`, hidden: !start });
+    Object.assign(more, { textContent: `Show more (${number(count - stop)} left)`, hidden: stop === count });
     list.stopAt(list.querySelector(selector));
+  }
+  function reveal(at) {
+    if (at < start || at >= stop) {
+      list.replaceChildren();
+      start = stop = at - (at % batch);
+      span(start, start + batch);
+    }
+    return list.children[at - start];
+  }
+  const widen = (from, to, at) => {
+    span(from, to);
+    reveal(at).querySelector(selector).focus();
   };
-  more.fillTo(batch);
-  return more;
+  const step = Math.max(batch, ROWS);
+  const earlier = button("", () => widen(Math.max(0, start - step), stop, start - 1));
+  const more = button("", () => widen(start, stop + step, stop));
+  span(0, batch);
+  return { buttons: [earlier, more], reveal };
 }
 
 // Only long text may wrap.
@@ -61,7 +75,7 @@ function cell(content) {
 // is not to be printed as it is, a way to show it.
 function table(title, items, columns, batch = ROWS) {
   const body = make("tbody", []);
-  const more = inBatches(body, items.length, batch, "td:first-child a", (at) => make("tr", columns.map(
+  const { buttons, reveal } = inBatches(body, items.length, batch, "td:first-child a", (at) => make("tr", columns.map(
     ([, value, show]) => cell(show ? show(items[at]) : printed(value(items[at]))),
   )));
   const head = make("tr", columns.map(([text]) => make("th", [explained(text)], { scope: "col" })));
@@ -69,8 +83,8 @@ function table(title, items, columns, batch = ROWS) {
     columns.map(([heading]) => heading), ...items.map((item) => columns.map(([, value]) => value(item))),
   ]), `Download CSV of ${title}`);
   const grid = make("table", [make("thead", [head]), body], { ariaLabel: title });
-  const whole = make("div", [make("div", [grid], { className: "scroll" }), tools(save, more)]);
-  return Object.assign(whole, { body, more });
+  const whole = make("div", [make("div", [grid], { className: "scroll" }), tools(save, ...buttons)]);
+  return Object.assign(whole, { body, reveal });
 }
 const countColumn = (heading, value) => [heading, value, (item) => number(value(item))];
 
@@ -99,7 +113,7 @@ function nameList(members, marked) {
   const shown = [...members], at = shown.findIndex(({ node }) => node === marked);
   if (at > 0) shown.unshift(...shown.splice(at, 1));
   const list = make("ul", [], { className: "names" });
-  const more = inBatches(list, shown.length, MEMBERS, "span", (place) => {
+  const { buttons } = inBatches(list, shown.length, MEMBERS, "span", (place) => {
     const { node, confidence } = shown[place];
     const name = make("span", [node === marked ? make("mark", [nodes[node]]) : nodes[node]], { role: "button" });
     const pick = () => go({ ...state, node }, { focusNode: true });
@@ -113,7 +127,7 @@ function nameList(members, marked) {
     if (typeof confidence === "number") item.dataset.confidence = printed(confidence);
     return item;
   });
-  return [list, more];
+  return [list, ...buttons];
 }
 
 function titledList(title, members, marked) {
