@@ -1,10 +1,12 @@
 import subprocess
 import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import attrs
 import matplotlib as mpl
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -39,6 +41,59 @@ def test_the_sweep_shows_the_counts_and_shades_each_level(result):
         offsets = result.sweep.positions - band.get_x()
         covered = (offsets > 0) & (offsets < band.get_width())
         assert result.sweep.scales[covered].tolist() == inside
+
+
+def test_the_sweep_leads_with_robustness_and_stars_the_best_level(result):
+    curve = np.array([0.1, 0.9, 0.8, 0.7, 0.6, 0.2])
+    chosen = attrs.evolve(result, robustness_curve=curve, best_number=1)
+    ax = ms.plot.sweep(chosen, ax=Figure())
+    drawn = {line.get_label(): list(line.get_ydata()) for line in ax.lines}
+    assert drawn == {"robustness": curve.tolist(), "best level": [0.9], "level": [0.7]}
+    assert ax.figure.axes[1].patches[0].get_data().values.tolist() == [16, 4, 4, 2, 2, 1]
+    assert ms.plot.network(chosen, ax=Figure()).get_title("left").startswith("Level 1")
+
+
+@pytest.mark.parametrize("name", ["sharpened", "imported-alone", "no-level"])
+def test_results_of_format_1_draw(name):
+    old = ms.load(Path(__file__).parents[1] / f"io/fixtures/format-1/{name}.msr")
+    assert ms.plot.sweep(old, ax=Figure()).get_ylabel() == "communities"
+    assert len(ms.plot.levels(old, ax=Figure()).axes) == max(1, len(old.levels))
+    assert len(ms.plot.tree(old, ax=Figure()).collections) == 2 * bool(old.communities)
+
+
+def test_the_tree_has_a_bar_over_the_scales_of_each_community():
+    found = ms.detect(ms.datasets.h_network().network).communities
+    ax, sweep = found.plot(ax=Figure()), found.sweep
+    cells = np.array([path.vertices[:4] for path in ax.collections[0].get_paths()])
+    middles, heights = cells.mean(axis=1), np.ptp(cells[:, :, 1], axis=1)
+    for row, each in enumerate(found):
+        own = middles[:, 1].round() == row
+        assert middles[own, 0] == pytest.approx(sweep.positions[slice(*each.span)])
+        assert (heights[own] > heights.mean()).all() == (len(each) == 64)
+    assert ax.get_yticklabels()[1].get_text() == "C2  (16)"
+    assert len(ax.collections[1].get_segments()) == 16
+
+
+def test_positions_come_in_order_or_by_name(result):
+    places = np.random.default_rng(0).normal(size=(16, 2))
+    by_name = {node: places[node] for node in reversed(range(16))}
+    for positions in (places, by_name, pd.DataFrame(by_name).T):
+        ax = ms.plot.network(result, positions=positions, ax=Figure())
+        assert np.array_equal(ax.collections[1].get_offsets(), places)
+
+
+@pytest.mark.parametrize(
+    ("positions", "cause"),
+    [
+        ({0: (1, 2)}, "lacks 15 nodes, such as 1"),
+        (np.zeros((3, 2)), r"shape \(3, 2\)"),
+        (np.full((16, 2), np.nan), "0 is at"),
+        ("umap", "as numbers"),
+    ],
+)
+def test_unusable_positions_are_refused(result, positions, cause):
+    with pytest.raises(ms.MultiscaleError, match=cause):
+        ms.plot.network(result, positions=positions, ax=Figure())
 
 
 def test_agreement_is_the_nmi_on_the_labelled_nodes(result):
@@ -170,6 +225,7 @@ def test_corner_cases_draw(name, tmp_path):
     assert ("No level was found." in svg_texts(case, tmp_path, kind="alluvial")) != bool(
         case.levels
     )
+    assert any("across scales" in text for text in svg_texts(case, tmp_path, kind="tree"))
     titles = svg_texts(case, tmp_path, kind="network")
     assert sum(text.startswith("Level ") for text in titles) == len(case.levels)
 

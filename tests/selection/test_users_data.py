@@ -26,10 +26,12 @@ def test_scanpys_graph_of_one_cloud_or_one_trajectory_has_no_level_and_says_why(
     cloud = ms.detect(cells(rng.normal(size=(600, 20))))
     assert cloud.best is None
     assert "single population" in str(cloud)
+    assert not cloud.communities
     path = np.sin(rng.random((900, 1)) * rng.uniform(1, 6, 20) + rng.uniform(0, 6, 20))
     trajectory = ms.detect(cells(path + rng.normal(0, 0.25, path.shape)))
     assert trajectory.best is None
     assert "continuum" in str(trajectory)
+    assert "continuum" in str(trajectory.communities)
 
 
 @pytest.mark.parametrize("distance", [5, 30], ids=["touching", "apart"])
