@@ -6,6 +6,7 @@ nav:
   - Tutorial: tutorial.md
   - Guides:
       - Protein complexes: guides/protein-complexes.md
+      - Single communities: guides/communities.md
       - Single-cell data: guides/single-cell.md
       - Two-mode networks: guides/two-mode.md
       - Large networks: guides/large-networks.md

@@ -5,7 +5,7 @@ import platform
 
 import psutil
 
-from benchmarks import complexes, functions, levels, peers, scaling, two_mode
+from benchmarks import communities, complexes, functions, levels, peers, scaling, two_mode
 from benchmarks.common import data_folder
 
 PARTS = {
@@ -27,6 +27,9 @@ PARTS = {
     "sparse": levels.sparse,
     "two-mode": two_mode.levels,
     "two-mode-speed": two_mode.speed,
+    "cell-types": communities.cell_types,
+    "clouds": communities.clouds,
+    "tree": communities.speed,
     "complexes": complexes.quality,
     "fdr": complexes.false_discoveries,
     "hubs": complexes.hubs,

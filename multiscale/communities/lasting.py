@@ -62,7 +62,7 @@ class Groups:
         """What each rung adds to each life: its width at full support, and nothing at `HOLDS`."""
         rungs = range(len(self.ladder))
         widths = np.array([width(self.ladder.positions, rungs[at : at + 1]) for at in rungs])
-        return np.asarray((self.support - HOLDS).clip(0) * (widths / (1 - HOLDS)).astype("f"))
+        return np.asarray((self.support - HOLDS).clip(0) * np.float32(widths / (1 - HOLDS)))
 
     @property
     def lives(self) -> Floats:
@@ -85,9 +85,13 @@ def lasting_communities(result: Result) -> Communities:
     ties = Ties.of(ordering.core(network)) if network else None
     ladder = Ladder.of(sweep, ordering, ties)
     groups = _of_tries(ladder, ties)
-    for level in result.levels:
-        if result.rule != "paper":  # whose levels are neither robust nor tested
-            groups = _of_level(level, sweep, ladder, ordering) + groups
+    n_of_tries = len(groups.sizes)
+    if result.rule != "paper":  # whose levels are neither robust nor tested
+        groups = sum((_of_level(each, sweep, ladder, ordering) for each in result.levels), groups)
+    # Of two versions of one community, the user should meet the level's here too.
+    is_of_level = np.arange(len(groups.sizes)) >= n_of_tries
+    merits = groups.lives + is_of_level * groups.lives.max(initial=0)
+    groups = groups[nesting.distinct(groups.members, merits)]
     groups, parents = _as_tree(groups[nesting.compatible(groups.members, groups.lives)])
     members, lives = np.split(groups.members.indices, groups.members.indptr[1:-1]), groups.lives
     found: dict[int, Community] = {}
@@ -112,13 +116,12 @@ def _of_tries(ladder: Ladder, ties: Ties | None) -> Groups:
     versions = Versions.of((ladder[rung][0] for rung in sources), FEWEST)
     rough = Groups.followed(ladder, versions.members, sources[versions.origins])
     # One try's version of a community lasts less than what the tries agree on.
-    rough = rough[rough.lives >= _needed(rough, ties) / 2]
+    rough = _long_lived(rough, ties, 0.5)
     rough = rough[nesting.distinct(rough.members, rough.lives)]
     agreed = Groups.followed(
         ladder, agreed_members(ladder, rough.members, rough.spells), rough.homes
     )
-    agreed = agreed[agreed.sizes >= FEWEST]
-    return agreed[agreed.lives >= _needed(agreed, ties)]
+    return _long_lived(agreed, ties, 1)
 
 
 def _of_level(level: Level, sweep: Sweep, ladder: Ladder, ordering: Ordering) -> Groups:
@@ -131,14 +134,16 @@ def _of_level(level: Level, sweep: Sweep, ladder: Ladder, ordering: Ordering) ->
     return groups[groups.lives >= LEAST_LIFE / 2]
 
 
-def _needed(groups: Groups, ties: Ties | None) -> Floats:
-    """Return the life that each group needs. Without the network, any of its ties may leave."""
+def _long_lived(groups: Groups, ties: Ties | None, share: float) -> Groups:
+    """Keep those with this share of the life they need. Without a network, all ties may leave."""
+    groups = groups[(groups.sizes >= FEWEST) & (groups.lives >= share * LEAST_LIFE)]
     leaving = np.ones(len(groups.sizes))
     if ties:
         inside = inside_weights(ties.matrix, groups.members).sum(axis=1)
         volumes = groups.members @ ties.matrix.sum(axis=1)
         np.divide(volumes - inside, volumes, out=leaving, where=volumes > 0)
-    return np.asarray(LEAST_LIFE + CLUMPING * np.sqrt(leaving.clip(0)) / groups.sizes)
+    needed = LEAST_LIFE + CLUMPING * np.sqrt(leaving.clip(0)) / groups.sizes
+    return groups[groups.lives >= share * needed]
 
 
 def _as_tree(groups: Groups) -> tuple[Groups, Integers]:

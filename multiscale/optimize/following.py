@@ -51,6 +51,7 @@ class Versions:
                 seen.setdefault(nodes[end - size : end].tobytes(), [origin, 0])[1] += 1
         nodes = np.frombuffer(bytearray().join(seen), np.int32)
         starts = np.cumsum([0, *map(len, seen)]) // nodes.itemsize
+        starts = starts.astype(np.int32 if len(nodes) < 2**31 else np.int64)
         members = sp.csr_array((np.ones_like(nodes), nodes, starts), (len(seen), len(labels)))
         origins, counts = np.array([*seen.values()], np.intp).reshape(-1, 2).T
         return cls(members, counts, origins)

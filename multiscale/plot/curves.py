@@ -90,7 +90,7 @@ def sweep(subject: Result | Sweep, *, truth: Any = None, ax: style.Canvas = None
     below = offset_copy(ax.transAxes, style.figure_of(ax), y=-34, units="points")
     ax.legend(
         handles=handles, loc="upper center", bbox_to_anchor=(0.5, 0), bbox_transform=below,
-        ncols=2 if known.levels else 3, frameon=False, fontsize=8.5,
+        ncols=2 if known.levels else 4, columnspacing=1, frameon=False, fontsize=8.5,
     )  # fmt: skip
     return ax
 

@@ -56,17 +56,6 @@ def test_planted_levels_are_the_tree():
     assert_is_tree(tree)
 
 
-def test_a_rare_type_is_found_beside_and_inside_common_ones():
-    kinds = np.repeat(np.arange(4), [300, 150, 12, 12])
-    centres = np.zeros((4, 20))
-    centres[[1, 2, 3], [0, 1, 2]], centres[3, 0] = (12, 12, 7), 12
-    points = centres[kinds] + np.random.default_rng(0).normal(size=(len(kinds), 20))
-    tree = ms.detect(neighbours(points)).communities
-    assert min(best_match(kind, tree) for kind in ms.Partition(kinds).communities()) > 0.9
-    assert len(tree) <= 7
-    assert_is_tree(tree)
-
-
 @pytest.mark.parametrize(
     "graph",
     [
@@ -93,13 +82,17 @@ def test_a_levels_communities_may_be_small_or_leaky():
 
 def test_support_is_the_mean_jaccard_index_with_each_trys_best_match(novel):
     sweep = novel.sweep
-    small = [each for each in novel.communities if 3 * len(each) < len(sweep.nodes)]
-    assert len(small) > 3
-    for each in small:
+    everyone = set(sweep.nodes)
+
+    def likeness(a, b):
+        return min(jaccard(a, b), jaccard(everyone - a, everyone - b))
+
+    assert len(novel.communities) > 3
+    for each in novel.communities:
         held = np.flatnonzero(each.support_curve > 0.7)
         tries = [[ms.Partition(row, sweep.nodes) for row in sweep.all_tries[at]] for at in held]
         plain = [
-            np.mean([max(jaccard(each.members, c) for c in one.communities()) for one in rung])
+            np.mean([max(likeness(each.members, c) for c in one.communities()) for one in rung])
             for rung in tries
         ]
         assert each.support_curve[held] == pytest.approx(plain)

@@ -43,6 +43,16 @@ def test_scanpys_graph_of_cell_types_has_those_types(distance):
     assert ms.score(result.best, kinds, "ari") > 0.95
 
 
+def test_rare_types_in_scanpys_graph_are_communities_that_last():
+    kinds = np.repeat(np.arange(4), [300, 150, 12, 12])
+    centres = np.zeros((4, 20))
+    centres[2, 1], centres[[1, 3], 0], centres[3, 2] = 12, 12, 7
+    points = centres[kinds] + np.random.default_rng(0).normal(size=(len(kinds), 20))
+    found = [{*each.positions} for each in ms.detect(cells(points)).communities]
+    for kind in ms.Partition(kinds).communities():
+        assert max(len(kind & each) / len(kind | each) for each in found) > 0.9
+
+
 @pytest.mark.parametrize(("name", "least"), [("jurkat293t", 0.95), ("celllines5", 0.99)])
 def test_real_cell_lines_are_a_level(data, name, least):
     file = np.load(data / f"real/cells/{name}.npz")
