@@ -45,7 +45,7 @@ class Presenting:
         ),
     ] = False
     candidates: Annotated[
-        bool, Option("--candidates", help="Print every plateau, and why it was kept or dropped.")
+        bool, Option("--candidates", help="Print every peak, and why it was kept or dropped.")
     ] = False
     as_json: AsJson = False
     save: Annotated[
@@ -141,11 +141,16 @@ class Presenting:
         files.write(self.roles, partial(export.export_roles, result))
 
     def _hint(self, result: "ms.Result") -> str:
+        hints = []
+        if result.levels and not (self.members or self.communities):
+            hints.append("For the evidence for each community, add --communities.")
         if result.levels and not self.members:
-            return "For the members by name, add --members, -o levels.csv or -o report.html."
+            hints.append("For the members by name, add --members, -o levels.csv or -o report.html.")
         if not result.levels and result.candidates and not self.candidates:
-            return "To see why each plateau was dropped, add --candidates."
-        return ""
+            hints.append("To see why each peak was dropped, add --candidates.")
+        if not result.levels and result.candidates and not self.communities:
+            hints.append("Single communities may still last. To list them, add --communities.")
+        return "\n".join(hints)
 
 
 def _fit(result: "ms.Result", truth: list[Any] | None) -> tuple[dict[str, Any], str]:

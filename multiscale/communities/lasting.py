@@ -50,7 +50,7 @@ class Groups:
     @property
     def sizes(self) -> Integers:
         """The number of members of each."""
-        return np.diff(self.members.indptr)
+        return np.asarray(np.diff(self.members.indptr))
 
     @property
     def homes(self) -> Integers:

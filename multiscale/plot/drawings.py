@@ -18,7 +18,7 @@ from multiscale.model.partition import Partition
 from multiscale.model.result import Level, Result
 from multiscale.plot import placement, style
 from multiscale.plot.placement import Points, as_pairs
-from multiscale.plot.subjects import as_result, mode_titles, most_persistent, points_of
+from multiscale.plot.subjects import as_result, mode_titles, points_of
 
 # Up to these sizes nodes are named, are placed freely, and are drawn at all.
 MOST_NAMED, MOST_FREE, MOST_NODES = 50, 120, 3000
@@ -160,7 +160,9 @@ def level_number(result: Result, level: int | Level | None) -> int:
     """Return a level's number, or 0 where there is none to choose by default."""
     levels = result.levels
     if level is None:
-        return result.best_number or (1 + most_persistent(levels) if levels else 0)
+        # A result that was saved without a best level shows the one that lasts longest.
+        widths = [round(each.persistence, 9) for each in levels]
+        return result.best_number or (1 + int(np.argmax(widths)) if levels else 0)
     if level in levels:
         return 1 + levels.index(level)
     if isinstance(level, Integral) and 1 <= int(level) <= len(levels):

@@ -39,11 +39,6 @@ def sweep_and_levels(subject: object) -> tuple[Sweep, list[Level]]:
     return result.sweep, result.levels
 
 
-def most_persistent(levels: Sequence[Level]) -> int:
-    """Return the index of the level that lasts longest; of equals, the finest. 0 for none."""
-    return max(range(len(levels)), key=lambda at: round(levels[at].persistence, 9), default=0)
-
-
 def mode_titles(graph: Network) -> Sequence[str]:
     """Return what to call the two modes of a network."""
     if graph.mode_names is None or graph.mode_names == MODE_NAMES:
