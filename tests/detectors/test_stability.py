@@ -142,15 +142,24 @@ def test_lumps_stand_for_the_nodes_at_late_times(kind, form, monkeypatch):
         assert lumped.quality(ours, time) == pytest.approx(whole.quality(ours, time), rel=0.1)
 
 
-def test_groups_joined_by_the_faintest_edges_merge_in_the_order_of_those():
-    graph = nx.ring_of_cliques(48, 8)
+def test_lumping_ends_where_the_weights_keep_nodes_apart(monkeypatch):
+    monkeypatch.setattr(stability_lumps, "MOST_NODES", 100)
+    weights = np.tile([1, 1e-60], 100)
+    network = ms.Network.from_edges(range(200), np.arange(200), np.arange(1, 201) % 200, weights)
+    found = ms.method("stability").prepare(network).partition(50.0, np.random.default_rng(0))
+    assert ms.Partition(found) == ms.Partition(np.arange(200) // 2)
+
+
+@pytest.mark.parametrize("clique", [8, 2])
+def test_groups_joined_by_the_faintest_edges_merge_in_the_order_of_those(clique):
+    graph = nx.ring_of_cliques(384 // clique, clique)
     for a, b in graph.edges:
-        bridge = 1e-5 if a // 32 == b // 32 else 1e-10
-        graph[a][b]["weight"] = 1 if a // 8 == b // 8 else bridge
-    found = ms.sweep(graph, "stability", scales=[1e3, 3e8], tries=2).partitions
+        bridge = 1e-5 if a // (4 * clique) == b // (4 * clique) else 1e-10
+        graph[a][b]["weight"] = 1 if a // clique == b // clique else bridge
+    found = ms.sweep(graph, "stability", scales=[10, 1e7 * clique / 8], tries=2).partitions
     nodes = np.array(found[0].nodes)
     assert [each.labels.tolist() for each in found] == [
-        ms.Partition(nodes // size).labels.tolist() for size in (8, 32)
+        ms.Partition(nodes // size).labels.tolist() for size in (clique, 4 * clique)
     ]
 
 

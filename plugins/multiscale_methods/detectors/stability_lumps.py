@@ -36,21 +36,24 @@ def search(
     flow: sp.csr_array, stationary: Floats, components: Labels, optimizer: Optimizer
 ) -> Continuous | Lumped:
     """Return the search that suits the size of a reversible walk."""
-    # A component makes two lumps at least, so tiny ones cannot shrink.
-    if len(stationary) <= max(MOST_NODES, 4 * (components.max() + 1)):
+    if len(stationary) <= MOST_NODES:
         return Continuous(Reversible(flow, stationary, components), optimizer)
-    first_order, rng = Objective(flow, stationary), np.random.default_rng(0)
-    lumps = _lumps(first_order, components, rng)
+    rng = np.random.default_rng(0)
+    lumps = _lumps(Objective(flow, stationary), components, rng)
+    if lumps.max() > len(lumps) / 2:
+        return Continuous(Reversible(flow, stationary, components), optimizer)
     members = np.unique(lumps, return_index=True)[1]
-    between = sp.csr_array(first_order.between(lumps), shape=(len(members), len(members)))
+    joins = sp.csr_array((np.ones(len(lumps)), (np.arange(len(lumps)), lumps)))
+    half = sp.triu(joins.T @ flow @ joins, 1, "csr")
+    between = half + half.T
     masses = np.bincount(lumps, stationary).astype(float)
     early = Continuous(Reversible(flow, stationary, components, early=True), optimizer)
-    late = search((between + between.T) / 2, masses, components[members], optimizer)
+    late = search(between, masses, components[members], optimizer)
 
     # A walker that enters a lump is likely to turn back, which the walk between lumps overlooks.
     # So its clock is set to make both walks agree on one partition, at two times.
     times = SWITCH / flow.sum() * np.array([1.0, 4.0])
-    sample = Objective(between + between.T, masses).optimize(2.0, rng)
+    sample = Objective(between, masses).optimize(1.0, rng)
     trials = np.geomspace(times[1], times[0] / 50, 100)
     wanted = early.qualities(sample[lumps], times)
     matched = np.interp(wanted, late.qualities(sample, trials), trials)
@@ -69,6 +72,8 @@ class Lumped(ms.Scored):
     clock, pace
         The lumps' own time at the switch, and how fast it runs.
     """
+
+    offers = ("improve",)
 
     early: Continuous
     late: Continuous | Lumped
@@ -108,7 +113,7 @@ def _lumps(first_order: Objective, components: Labels, rng: Generator) -> Labels
     """Return small communities of high modularity, none of which is a whole component."""
     n, firsts = len(components), np.unique(components, return_index=True)[1]
     lumps, resolution = np.arange(n, dtype=np.int32), n / LUMP_SIZE
-    while lumps.max() >= n / LUMP_SIZE + len(firsts):
+    while lumps.max() >= n / LUMP_SIZE + len(firsts) and resolution > 1:
         resolution /= 2
         lumps = first_order.optimize(resolution, rng, lumps)
     whole = firsts[np.bincount(lumps)[lumps[firsts]] == np.bincount(components)]

@@ -52,29 +52,42 @@ def slow_modes(laplacian: Laplacian, links: sp.csr_array) -> Modes:
     n, fastest = len(laplacian.rates), no_modes(laplacian).fastest
     precise = sp.diags_array(laplacian.rates) - links
     if n <= MOST_MODES:
-        # Lifted above every other rate, the ground states come last and are left out.
-        together = np.equal.outer(laplacian.components, laplacian.components)
-        lift = 2 * fastest * np.outer(laplacian.ground, laplacian.ground) * together
-        rates, vectors = np.linalg.eigh(precise.toarray() + lift)
-        return Modes(
-            _rounded(rates[rates < fastest], fastest), vectors[:, rates < fastest], fastest, 0.0
-        )
-
+        return _all_modes(laplacian, precise, fastest, 0.0)
     rng, vectors = np.random.default_rng(0), np.empty((n, 0))
-    most = min(MOST_MODES, MOST_NUMBERS // n, n // 4)
+    most, cheap = min(MOST_MODES, MOST_NUMBERS // n, n // 4), _reach(CHEAP_DEGREE, fastest)
     while True:
         more = rng.standard_normal((n, max(FEWEST_MODES, vectors.shape[1]))) / math.sqrt(n)
         modes = _converged(laplacian, precise, np.hstack([vectors, more]), fastest)
         vectors = modes.vectors
-        if DEPTH * modes.handover * fastest <= CHEAP_DEGREE**2 or 2 * len(modes.rates) > most:
-            return modes
+        if modes.handover <= cheap or 2 * len(modes.rates) > most:
+            break
+    # Weights of very different sizes can leave more modes near 0 than can be told apart this way.
+    if modes.handover >= _reach(HIGHEST_DEGREE, fastest) and n**2 <= MOST_NUMBERS:
+        return _all_modes(laplacian, precise, fastest, cheap)
+    return modes
+
+
+def _all_modes(
+    laplacian: Laplacian, precise: sp.csr_array, fastest: float, handover: float
+) -> Modes:
+    # Lifted above every other rate, the ground states come last and are left out.
+    together = np.equal.outer(laplacian.components, laplacian.components)
+    lift = 2 * fastest * np.outer(laplacian.ground, laplacian.ground) * together
+    rates, vectors = np.linalg.eigh(precise.toarray() + lift)
+    kept = rates < fastest
+    return Modes(_rounded(rates[kept], fastest), vectors[:, kept], fastest, handover)
+
+
+def _reach(degree: int, fastest: float) -> float:
+    """Return the latest time that a polynomial of this degree serves."""
+    return degree**2 / (DEPTH * fastest)
 
 
 def _converged(
     laplacian: Laplacian, precise: sp.csr_array, vectors: Floats, fastest: float
 ) -> Modes:
     """Turn any vectors into the slowest modes, by subspace iteration with a Chebyshev filter."""
-    latest = HIGHEST_DEGREE**2 / (DEPTH * fastest)
+    latest = _reach(HIGHEST_DEGREE, fastest)
     rates = np.full(vectors.shape[1], np.median(laplacian.rates))
     for _ in range(MOST_PASSES):
         before = rates
@@ -82,7 +95,7 @@ def _converged(
         rates, turn = eigh(vectors.T @ (precise @ vectors), vectors.T @ vectors)
         rates, vectors = _rounded(rates, fastest), vectors @ turn
         lead = rates - rates[0]
-        handover = 1 / max(lead[-1] / DEPTH, rates[0] / -math.log(FADED), 1 / latest)
+        handover = min(1 / max(lead[-1] / DEPTH, rates[0] / -math.log(FADED), 1e-300), latest)
         if (abs(before - rates) * handover * np.exp(-handover * lead)).max() < TOLERANCE:
             break
     return Modes(rates, vectors, fastest, handover)
