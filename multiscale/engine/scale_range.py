@@ -86,9 +86,9 @@ def find_range(search: Search, n_components: int) -> tuple[float, float]:
         walked = [sorted(search.seen, reverse=direction > 0) for direction in directions]
         fine, coarse = sorted(answers(pool, search.end, directions, goals, walked))
     margin = max(0.0, LEAST_WIDTH - (coarse - fine)) / 2
-    # Components can be a level, so the sweep must show them lasting.
-    beyond = max(margin, CALM * (n_components > 1))
-    return search.clip(fine - margin), search.clip(coarse + beyond)
+    # The sweep must show the last level ending or, if that is the components, lasting.
+    beyond = (CALM if n_components > 1 else 3 * STEP) * is_coarse(search.sizes(walked[1][0]))
+    return search.clip(fine - margin), search.clip(coarse + max(margin, beyond))
 
 
 def lattice(axis: Axis, fine: float, coarse: float, most: int) -> Floats:

@@ -109,8 +109,8 @@ def level_notes(result: Any) -> list[str]:
             )
         if level.conditional is False:
             notes.append(
-                f"The p-value of level {number} does not take level {number - 1} as given, "
-                "which has too few communities for that."
+                f"The p-value of level {number} does not take level {number - 1} as given. "
+                "Its links alone are too few or too even to prove these mergers."
             )
     if result.best and result.best.dust is not None and result.best.dust.any():
         notes.append(

@@ -105,24 +105,30 @@ class Curve:
             endurance**2 * held**1.5 * spread,
         )
 
-    def peaks(self) -> list[int]:
-        """Return the rung in the middle of each prominent peak of merit."""
-        merit = self.merit / max(self.merit.max(), 1e-9)
+    def peaks(self, firm: float) -> list[int]:
+        """Return the rung in the middle of each prominent peak of merit.
+
+        Small, tight groups hold too few ties to show in the merit. So well before its first peak,
+        a peak of robustness itself counts too, if it is `firm`.
+        """
+        peaks = self._middles(self.merit / max(self.merit.max(), 1e-9), PROMINENCE)
+        finer = self.positions < self.positions[peaks].min(initial=np.inf) - GAPS[-1]
+        summits = self._middles(self.robustness, 2 * PROMINENCE)
+        return [rung for rung in summits if finer[rung] and self.robustness[rung] >= firm] + peaks
+
+    def _middles(self, values: Floats, prominence: float) -> list[int]:
         found = []
-        for top in range(len(merit)):
-            if (hill := _hill(merit, top)) is not None:
-                weights = merit[hill] - merit[top] + PROMINENCE
+        for top, height in enumerate(values):
+            # The hill reaches as far as the first real fall on either side.
+            low = np.flatnonzero(values < height - prominence)
+            hill = slice(
+                low[low < top].max(initial=-1) + 1, low[low > top].min(initial=len(values))
+            )
+            if height > prominence and hill.start + values[hill].argmax() == top:
+                weights = values[hill] - height + prominence
                 middle = np.average(self.positions[hill], weights=weights)
                 found.append(int(np.abs(self.positions - middle).argmin()))
         return found
-
-
-def _hill(values: Floats, top: int) -> slice | None:
-    """Return the run around a value that ends in a real fall on both sides, if it is the top."""
-    low = np.flatnonzero(values < values[top] - PROMINENCE)
-    start, stop = low[low < top].max(initial=-1) + 1, low[low > top].min(initial=len(values))
-    is_top = start + values[start:stop].argmax() == top
-    return slice(start, stop) if is_top and values[top] > PROMINENCE else None
 
 
 def _smoothed(positions: Floats, values: Floats) -> Floats:

@@ -36,7 +36,7 @@ class Rule:
         evidence, ladder, ties = self.evidence, self.evidence.ladder, self.evidence.ties
         curve = Curve.of(ladder.positions, self.pool.all(Evidence.read, range(len(ladder))))
         is_short = len(ladder) < FEW_SCALES and ties is not None
-        rungs = list(range(len(ladder))) if is_short else curve.peaks()
+        rungs = list(range(len(ladder))) if is_short else curve.peaks(FIRM)
         windows = [[rung] if is_short else ladder.around(rung) for rung in rungs]
         found = zip(rungs, self.pool.all(Evidence.agreed_at, windows), strict=True)
         peaks = [Peak.on(curve, rung, labels) for rung, labels in found]

@@ -55,9 +55,11 @@ def test_the_range_runs_from_pairs_to_the_whole_wherever_the_search_starts(start
     sweep = ms.sweep(
         nx.path_graph(200), detector(slices, axis=ms.Axis.growing("size", start=start))
     )
-    assert 1.5 < sweep.scales[0] < 2.1
-    assert 199 < sweep.scales[-1] < 260
-    assert np.diff(sweep.positions) == pytest.approx(np.diff(sweep.positions)[0])
+    assert 1.4 < sweep.scales[0] < 2.1
+    assert sweep.n_communities[-3:].tolist() == [1, 1, 1]
+    assert sweep.scales[-1] < 2.5 * 200
+    assert sweep.positions / 0.15 == pytest.approx(np.round(sweep.positions / 0.15))
+    assert np.diff(sweep.positions) == pytest.approx(0.15)
 
 
 def test_the_range_keeps_within_the_bounds():
