@@ -22,7 +22,7 @@ def community_frame(level: Level) -> pd.DataFrame:
     frame = pd.DataFrame({"size": sizes, "support": np.bincount(labels, level.confidence) / sizes})
     if level.network is not None:
         links = _links(level)
-        inside, strengths = links[np.arange(len(labels)), labels], links.sum(axis=1)
+        inside, strengths = _inside(links, labels), links.sum(axis=1)
         volumes = np.bincount(labels, strengths).astype(float)
         cuts = np.bincount(labels, strengths - inside).astype(float)
         frame["conductance"] = _ratio(cuts, np.minimum(volumes, volumes.sum() - volumes))
@@ -53,7 +53,7 @@ def node_roles(level: Level) -> pd.DataFrame:
         "community": labels,
         "confidence": level.confidence,
         "participation": ((strengths > 0) - shares.power(2).sum(axis=1)).clip(0),
-        "z_score": _z_scores(links[np.arange(len(labels)), labels], labels),
+        "z_score": _z_scores(_inside(links, labels), labels),
         **(level.network.mode_column() if level.network else {}),
     }
     index = pd.Index(list(level.partition.nodes), dtype=object, name="node", tupleize_cols=False)
@@ -68,6 +68,12 @@ def _links(level: Level) -> Sparse:
     if level.network.directed:
         weights = weights + weights.T
     return weights @ membership(level.partition.labels)
+
+
+def _inside(links: Sparse, labels: Integers) -> Floats:
+    """Return each node's weight to its own community."""
+    # SciPy sets an index's flags, which an array that was unpickled does not allow.
+    return np.asarray(links[np.arange(len(labels)), labels.copy()])
 
 
 def _z_scores(inside: Floats, labels: Integers) -> Floats:

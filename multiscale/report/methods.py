@@ -118,7 +118,11 @@ def _opened(opening: str, runs: list[str]) -> list[str]:
 
 
 def _opening(network: Network | None, version: str) -> str:
-    subject = f"The network ({network.summary()}) was" if network else "The data were"
+    subject = "The data were"
+    if network:
+        # A note that offers an option speaks to the user, not to the readers of a paper.
+        facts = tuple(note for note in network.notes if "(--" not in note)
+        subject = f"The network ({attrs.evolve(network, notes=facts).summary()}) was"
     return f"{subject} analysed with {DISTRIBUTION} {version}."
 
 

@@ -1,3 +1,4 @@
+import pickle
 import re
 from html import unescape
 from pathlib import Path
@@ -166,6 +167,11 @@ def test_a_saved_result_gives_the_same_report(tmp_path):
     result = awkward_names()
     result.save(tmp_path / "saved.msr")
     assert read(ms.load(tmp_path / "saved.msr"), tmp_path)[0] == read(result, tmp_path)[0]
+
+
+def test_a_pickled_result_has_a_report(nested_levels, tmp_path):
+    result = pickle.loads(pickle.dumps(nested_levels[0], protocol=4))
+    assert result.advice() in read(result, tmp_path)[1]
 
 
 def test_refusals_write_nothing(tmp_path):
