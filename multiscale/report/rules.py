@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from multiscale.communities import lasting
 from multiscale.model.result import Result
 from multiscale.model.verdicts import FEW_SCALES
-from multiscale.selection import curve, default, paper, ties
+from multiscale.selection import curve, paper, peak, ties
 
 Cite = Callable[[str], str]
 
@@ -77,28 +77,34 @@ def _peaks(result: Result, metric: str, tested: bool) -> list[str]:
             f"robustness was its likeness ({metric}) to fresh optimisations of modularity."
         ]
     weighed = ", weighted by the edges kept inside communities" if tested else ""
-    return [
+    sentences = [
         f"Robustness at a scale was the mean likeness ({metric}) of partitions up to "
         f"{curve.GAPS[-2]:g} apart on the logarithmic axis of scales.",
         f"The candidates were the peaks in the likeness of partitions {curve.GAPS[1]:g} to "
         f"{curve.GAPS[-1]:g} apart{weighed}, with a prominence of {curve.PROMINENCE:.0%} of the "
-        "highest or more.",
+        f"highest or more, and any much finer peak of robustness that reached {peak.FIRM:g}.",
         "Each was represented by the consensus of the partitions around its peak.",
     ]
+    if tested and result.sweep.all_tries is None:
+        sentences.append(
+            "With one partition at each scale, a candidate's robustness was capped by that of "
+            "fresh optimisations of modularity."
+        )
+    return sentences
 
 
 def _checks(result: Result, tested: bool) -> list[str]:
     screening = (
-        f"A candidate needed a robustness of {default.ROBUST:g}, rising to {default.FIRM:g} for "
+        f"A candidate needed a robustness of {peak.ROBUST:g}, rising to {peak.FIRM:g} for "
         f"small communities, and at least half of the nodes in communities of {ties.LEAST_SIZE} or "
-        f"more; of two with a likeness of {default.SAME:g} or more, one was kept."
+        f"more; of two with a likeness of {peak.SAME:g} or more, one was kept."
     )
     if not tested:
         return [screening, UNTESTED, "The level that lasted best was recommended."]
     return [
         screening,
         f"One whose borders were those of a continuum was dropped, unless partitions "
-        f"{curve.GAPS[-1]:g} apart there still had a likeness of {default.SAME:g}.",
+        f"{curve.GAPS[-1]:g} apart there still had a likeness of {peak.FIRM:g}.",
         "The rest were levels if their modularity beat that of rewired networks with the same "
         f"degrees at p ≤ {result.significance:g}, given the neighbouring levels.",
         "The level that best combined lasting over scales with keeping edges inside communities "

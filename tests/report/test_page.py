@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import multiscale as ms
-from multiscale.selection import default
+from multiscale.selection import peak
 from plot.subjects_to_show import MARKUP, awkward_names, cliques, corner_cases, result_of
 
 FORMAT_1 = Path(__file__).parents[1] / "io" / "fixtures" / "format-1"
@@ -39,7 +39,7 @@ def nested_levels():
 
 def test_it_says_which_level_to_use_and_how_it_was_chosen(nested_levels, tmp_path, monkeypatch):
     result, truth = nested_levels
-    monkeypatch.setattr(default, "ROBUST", 0.654)
+    monkeypatch.setattr(peak, "ROBUST", 0.654)
     html, text = read(result, tmp_path, truth=truth)
     assert text.startswith("Found 2 significant levels")
     for fact in (result.advice(), "Known levels found: 2 of 2", "seed of the sweep 7", "(best)"):
