@@ -46,11 +46,11 @@ def large():
 
 
 def walks():
-    """Map and Stability on large networks."""
+    """Map and Stability beside RB, on large networks."""
     print_head(*COLUMNS)
     networks = real(BioPlex="ppi/BioPlex.tsv", DBLP="labelled/dblp.csv.gz")
     for name, network in networks.items():
-        for method in ("map", "stability"):
+        for method in ("rb", "map", "stability"):
             report(method, name, network)
 
 
