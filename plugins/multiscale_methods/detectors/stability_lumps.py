@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from numpy.random import Generator
     from numpy.typing import ArrayLike, NDArray
 
-    from multiscale.contracts import Floats, Labels
+    from multiscale import Floats, Labels
     from multiscale_methods.detectors.potts import Optimizer
 
 Time = TypeVar("Time", float, "Floats")

@@ -53,7 +53,8 @@ def slow_modes(laplacian: Laplacian, links: sp.csr_array) -> Modes:
     precise = sp.diags_array(laplacian.rates) - links
     if n <= MOST_MODES:
         return _all_modes(laplacian, precise, fastest, 0.0)
-    rng, vectors = np.random.default_rng(0), np.empty((n, 0))
+    rng = np.random.default_rng(0)
+    vectors: Floats = np.empty((n, 0))
     most, cheap = min(MOST_MODES, MOST_NUMBERS // n, n // 4), _reach(CHEAP_DEGREE, fastest)
     while True:
         more = rng.standard_normal((n, max(FEWEST_MODES, vectors.shape[1]))) / math.sqrt(n)
