@@ -27,7 +27,7 @@ RANDOM = [
     (18, 14, (3, 10), 3), (100, 40, (3, 20), 10), (600, 50, (2, 10), 30), (300, 300, (1, 20), 30),
     (1000, 300, (4, 60), 100),
 ]  # fmt: skip
-DETECTORS = ("rb", "cpm", "map")
+DETECTORS = ("rb", "cpm")
 
 
 def levels() -> None:
@@ -51,7 +51,7 @@ def speed() -> None:
     """A sweep of a million edges, with two modes and with one."""
     network = two_mode_blocks(83_000, 20_000, groups=[1000, 50], degree=(8, 40)).network
     print_head(f"{network.n_edges:,} edges", "Two modes, CPU s", "One mode, CPU s", "Ratio")
-    for method in ("rb", "cpm"):
+    for method in DETECTORS:
         two, one = (_sweep_seconds(network, method, two_mode) for two_mode in (True, False))
         print_row(method, f"{two:.1f}", f"{one:.1f}", f"{two / one:.2f}")
 

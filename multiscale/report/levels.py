@@ -271,6 +271,9 @@ def _other_pictures(result: Result) -> Iterable[Picture]:
 
 
 def _network_picture(result: Result, level: Level) -> Picture:
+    if result.network and result.network.modes is not None:
+        ordered = "The table of edges, ordered by community. Grey cells lie between communities."
+        return Picture(lambda on: plot.table(result, level, ax=on), ordered, WIDTH + 0.3, "webp")
     text = "Placed by community: the picture shows the level, and is no evidence for it."
     # Thousands of edges take far less room as pixels.
     format: Literal["svg", "webp"] = "svg" if len(result.nodes) <= drawings.MOST_NAMED else "webp"
