@@ -106,8 +106,7 @@ def test_a_merger_expects_links_only_between_the_modes():
     by_chance = np.outer(np.bincount(stars, degrees[:70]), degrees[70:]) * (1 - np.eye(4))
     chance = (by_chance[:2, :2].sum() + by_chance[2:, 2:].sum()) / by_chance.sum()
     # Links that meet at one hub count as a bundle, so the 12 are worth fewer.
-    bundles = np.array([1] * 12 + [6, 4, 1, 1])
-    size = bundles.sum() ** 2 / np.square(bundles).sum() / 2
+    size = 12**2 / (6**2 + 4**2 + 1 + 1)
     tail = beta.cdf(chance, size * 10 / 12, size * 2 / 12 + 1)
     p_value = merger_p_value(network.adjacency, groups // 2, groups, groups * 0, network.modes)
     assert p_value == pytest.approx(2**4 / 2 * tail)
