@@ -1,6 +1,5 @@
 """One sweep, from a detector and a network to a partition at each scale."""
 
-import math
 import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError
@@ -26,8 +25,8 @@ from multiscale.model.sweep import Sweep
 from multiscale.options import settings_of
 from multiscale.version import __version__
 
-# A chain of warm starts begins afresh after this many scales, whatever the number of workers.
-CHAIN = 4
+# A chain of warm starts begins afresh after at most this many scales, whatever the number of workers.
+CHAIN = 5
 # Tries are cheap for a detector that can start warm. Past this many edges, they fall with size.
 QUICK_TRIES, SLOW_TRIES, FULL_TRIES_EDGES = 24, 8, 32_000
 # The most scales in an automatic range: where all the quick tries are affordable, and elsewhere.
@@ -176,7 +175,7 @@ class Run:
         if not self.solver.detector.abilities.random:
             return 1
         most = QUICK_TRIES if traits.improves else SLOW_TRIES
-        affordable = round(most * math.sqrt(FULL_TRIES_EDGES / self.solver.network.n_edges))
+        affordable = round(most * (FULL_TRIES_EDGES / self.solver.network.n_edges) ** 0.6)
         return self.settings.tries or max(2, min(most, affordable))
 
     def _jobs(self, scales: Floats, traits: Traits) -> list[Job]:
@@ -189,10 +188,11 @@ class Run:
         # Fresh starts give steadier levels, so chains serve only where the work must be cut.
         length = CHAIN if traits.improves and tries < QUICK_TRIES else 1
         n_groups = min(length, tries)
+        length = n_groups if n_groups > 1 else length
         work = [
             (range(max(first, 0), min(first + length, len(scales))), range(group, tries, n_groups))
             for group in range(n_groups)
-            for first in range(-(group * length // n_groups), len(scales), length)
+            for first in range(-group, len(scales), length)
         ]
         seed = self.settings.seed
         return [Job(number, *each, scales, seed) for number, each in enumerate(work)]

@@ -6,13 +6,13 @@ import scipy.sparse as sp
 from multiscale.model.arrays import Integers, Labels
 from multiscale.model.partition import canonical, intersect
 from multiscale.optimize.objective import Objective
-from multiscale.selection.ties import membership
+from multiscale.selection.ties import TINY, membership
 
 # Nodes belong together if this share of the tries says so. Under a half, since a node that is torn
 # between several communities should still join one.
 QUORUM = 0.3
-# Pairs of pieces that may be compared, for each node.
-BUDGET = 30
+# Pairs of pieces that may be compared, beyond one for each node.
+BUDGET = 50_000
 
 
 def consensus(tries: Integers, rng: np.random.Generator) -> Labels:
@@ -20,7 +20,11 @@ def consensus(tries: Integers, rng: np.random.Generator) -> Labels:
     pieces = _pieces(tries)
     member = membership(pieces).T.tocsr()
     overlaps = sp.hstack([member @ membership(labels) for labels in tries], format="csr")
-    objective = Objective(overlaps @ overlaps.T / len(tries), np.bincount(pieces))
+    # A few stray nodes would link each piece to most others, and decide nothing.
+    sizes = np.bincount(pieces)
+    overlaps.data[overlaps.data < np.repeat(sizes, np.diff(overlaps.indptr)) / TINY] = 0
+    overlaps.eliminate_zeros()
+    objective = Objective(overlaps @ overlaps.T / len(tries), sizes)
     found = [objective.optimize(QUORUM, rng) for _ in range(3)]
     return canonical(max(found, key=lambda labels: objective.qualities(labels, QUORUM))[pieces])
 
@@ -28,12 +32,13 @@ def consensus(tries: Integers, rng: np.random.Generator) -> Labels:
 def _pieces(tries: Integers) -> Labels:
     """Return sets of nodes that stay together, in as many of the tries as can be afforded."""
     middle = tries[len(tries) // 2]
+    coarsest = max(tries, key=lambda labels: np.square(np.bincount(labels)).sum())
     pieces = canonical(middle)
     for labels in tries:
         finer = intersect(pieces, labels)
         home = np.empty(finer.max() + 1, np.intp)
-        home[finer] = middle
-        if np.square(np.bincount(home)).sum() > BUDGET * len(middle):
+        home[finer] = coarsest
+        if np.square(np.bincount(home)).sum() > BUDGET + len(middle):
             break
         pieces = finer
     return pieces
