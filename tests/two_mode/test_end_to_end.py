@@ -118,7 +118,7 @@ def test_tables_name_each_node_with_its_mode(rated):
 @pytest.mark.parametrize("suffix", ["csv", "gmt"])
 def test_an_export_serves_as_the_truth(rated, suffix, tmp_path):
     rated.export(path := tmp_path / f"levels.{suffix}")
-    assert ms.score_levels(rated, path).precision == 1
+    assert ms.score_levels(rated, path).f1 == 1
 
 
 def test_graphml_and_json_keep_both_modes(rated, tmp_path):

@@ -126,7 +126,7 @@ def from_columns(columns: list[list[Any]], names: list[str]) -> LabelTable:
 
 def groupings(table: LabelTable) -> LabelTable:
     """Drop the columns that hold no groups, such as measurements, second names and remarks."""
-    extras = r"(^|_)confidence_\d+$|^flow$" + "|^component$" * ("level_1" in table.names)
+    extras = r"(^|_)confidence_\d+$|^flow$" + "|^(component|best)$" * ("level_1" in table.names)
     kept = [
         at
         for at, (name, column) in enumerate(zip(table.names, table.columns, strict=True))
