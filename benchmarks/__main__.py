@@ -24,7 +24,6 @@ PARTS = {
     "planted": levels.planted_levels,
     "trust": levels.trust,
     "labelled": levels.labelled,
-    "sparse": levels.sparse,
     "two-mode": two_mode.levels,
     "two-mode-speed": two_mode.speed,
     "cell-types": communities.cell_types,

@@ -6,7 +6,8 @@ from itertools import permutations
 import numpy as np
 
 import multiscale as ms
-from benchmarks.common import data_folder, print_head, print_row, real
+from benchmarks.common import print_head, print_row, real
+from benchmarks.levels import labelled_graphs, scanpy_graph
 
 SEEDS, CLOUDS, LEAST_TYPE = 3, 20, 10
 
@@ -18,34 +19,28 @@ def best_matches(groups, others):
 
 def cell_types():
     """The communities that last, beside the known types of real cells."""
-    folder, rows = data_folder(), []
+    rows = []
     print_head("Cells", "Communities", "Types' best Jaccard", "From the levels", "Come again")
-    for path in sorted((folder / "real/cells").glob("*.npz")) if folder else ():
-        file = np.load(path)
-        edges = file["tails"], file["heads"], file["weights"]
-        network = ms.Network.from_edges(range(len(file["labels"])), *edges)
-        types = [c for c in ms.Partition(file["labels"]).communities() if len(c) >= LEAST_TYPE]
+    for name, network, labels in labelled_graphs("cells"):
+        types = [each for each in ms.Partition(labels).communities() if len(each) >= LEAST_TYPE]
         results = [ms.detect(network, seed=seed) for seed in range(SEEDS)]
         trees = [[each.members for each in result.communities] for result in results]
         levels = [[c for level in each.levels for c in level.communities()] for each in results]
         again = np.concatenate([best_matches(*two) for two in permutations(trees, 2)]) >= 0.8
         fits = [np.mean([best_matches(types, one) for one in runs]) for runs in (trees, levels)]
         rows.append((np.mean([*map(len, trees)]), *fits, again.mean()))
-        print_row(path.stem, *_cells(rows[-1]))
+        print_row(name, *_cells(rows[-1]))
     if rows:
         print_row("mean", *_cells(np.mean(rows, axis=0)))
 
 
 def clouds():
     """Communities in Scanpy's graph of one Gaussian cloud, which has none."""
-    import scanpy as sc
-
     rng, found = np.random.default_rng(0), 0
     for _ in range(CLOUDS):
         dimensions = rng.integers(10, 51)
         spread = np.arange(1, dimensions + 1) ** -rng.choice([0, 0.15])
-        cloud = sc.AnnData(rng.normal(size=(rng.integers(400, 2000), dimensions)) * spread)
-        sc.pp.neighbors(cloud, use_rep="X")
+        cloud = scanpy_graph(rng.normal(size=(rng.integers(400, 2000), dimensions)) * spread)
         found += bool(ms.detect(cloud).communities)
     print(f"\n{found} of {CLOUDS} clouds have any community.")
 

@@ -2,14 +2,13 @@
 
 import itertools
 import random
-import statistics
 
 import igraph
 import numpy as np
 from sklearn.neighbors import kneighbors_graph
 
 import multiscale as ms
-from benchmarks.common import data_folder, print_head, print_row, real
+from benchmarks.common import data_folder, print_head, print_row
 
 DETECTORS = ("rb", "cpm", "stability", "isimb", "map")
 
@@ -35,7 +34,7 @@ def structureless(count):
     rng = np.random.default_rng(0)
     random.seed(0)
     for index in range(count):
-        n, degree = (int(np.exp(rng.uniform(*np.log(ends)))) for ends in ((50, 5000), (3, 30)))
+        n, degree = (int(np.exp(rng.uniform(*np.log(ends)))) for ends in ((50, 2000), (3, 30)))
         if index % 3 == 2:
             ends = np.transpose(igraph.Graph.Barabasi(n, (degree + 1) // 2).get_edgelist())
         else:
@@ -63,18 +62,19 @@ def blobs(seed, n_coarse, n_fine, size):
     return ms.as_network(graph, directed=False), [fine, fine // n_fine]
 
 
-def same_levels(one, other):
-    if len(one.levels) != len(other.levels):
-        return False
-    pairs = zip(one.levels, other.levels, strict=True)
-    return all(ms.score(a, b.partition.to_dict(), "ari") >= 0.9 for a, b in pairs)
+def scanpy_graph(points):
+    import scanpy as sc
+
+    cells = sc.AnnData(points)
+    sc.pp.neighbors(cells, use_rep="X")
+    return cells
 
 
-def steadiness(network):
-    """Whether 40 and 120 scales select the same levels, and whether two node orders do."""
-    shuffled = network.subnetwork(np.random.default_rng(0).permutation(network.n_nodes))
-    grids = same_levels(ms.detect(network, n_scales=40), ms.detect(network, n_scales=120))
-    return grids, same_levels(ms.detect(network), ms.detect(shuffled))
+def trajectory(seed):
+    """Return Scanpy's graph of cells that lie evenly along one winding curve."""
+    rng = np.random.default_rng(seed)
+    phases = np.outer(rng.random(600 + 50 * seed), rng.uniform(1, 6, 20)) + rng.uniform(0, 6, 20)
+    return scanpy_graph(np.cos(phases) + rng.normal(0, 0.3, phases.shape))
 
 
 def pooled_f1(scores):
@@ -83,11 +83,11 @@ def pooled_f1(scores):
 
 
 def planted_levels():
-    """Level F1 of each detector on 30 networks with two planted levels."""
+    """Level F1 of each detector on 12 networks with two planted levels."""
     print_head("Detector", "Default rule", "Paper's rule", "Best choice from the sweep")
     for method in DETECTORS:
         scores = []
-        for network, truth in planted(30):
+        for network, truth in planted(12):
             sweep = ms.sweep(network, method)
             rules = [ms.select(sweep, rule=rule) for rule in ("default", "paper")]
             found = ms.score_levels(sweep.partitions, list(truth)).matched
@@ -97,70 +97,60 @@ def planted_levels():
 
 
 def trust():
-    """False alarms, the single-cell case and steadiness, all with RB."""
+    """False alarms and the single-cell case, with RB."""
 
     def tally(outcomes):
         outcomes = list(outcomes)
         return f"{sum(outcomes)} of {len(outcomes)}"
 
     print_head("Networks", "Outcome", "Count")
-    sweeps = [ms.sweep(network) for network in structureless(200)]
+    sweeps = [ms.sweep(network) for network in structureless(100)]
     for rule in ("default", "paper"):
         alarms = tally(bool(ms.select(sweep, rule=rule).levels) for sweep in sweeps)
         print_row("Structureless", f'any level, `rule="{rule}"`', alarms)
-    single = (blobs(seed, 1, 1, 300 + 40 * seed)[0] for seed in range(40))
-    print_row("One blob", "any level", tally(bool(ms.detect(each).levels) for each in single))
-    shapes = itertools.product((2, 3, 4, 5), (2, 3, 4), (60, 150))
+    rng = np.random.default_rng(0)
+    clouds = (scanpy_graph(rng.normal(size=(400 + 50 * n, 10 + 2 * n))) for n in range(20))
+    for name, graphs in (("One cloud", clouds), ("One trajectory", map(trajectory, range(20)))):
+        print_row(name, "any level", tally(bool(ms.detect(each).levels) for each in graphs))
+    shapes = itertools.product((2, 3, 4, 5), (2, 3, 4), (100,))
     nested = (blobs(seed, *shape) for seed, shape in enumerate(shapes))
     scores = [ms.score_levels(ms.detect(network), truth) for network, truth in nested]
     print_row("Nested blobs", "both levels", tally(score.recall == 1 for score in scores))
     print_row("Nested blobs", "both and no other", tally(score.f1 == 1 for score in scores))
-    grids, orders = zip(*(steadiness(network) for network, _ in planted(30)), strict=True)
-    print_row("Planted levels", "the same levels from 40 and 120 scales", tally(grids))
-    print_row("Planted levels", "the same levels in another node order", tally(orders))
 
 
-def labelled():
-    """RB on real networks with known labels."""
-    if (folder := data_folder()) is None:
-        return
-    networks = real(
-        dolphins="labelled/dolphins.gml",
-        football="labelled/footballTSEinput.gml",
-        polbooks="labelled/polbooks.gml",
-        email="labelled/email-Eu-core.txt",
-    )
-    email = networks["email"]
-    largest = email.components == np.bincount(email.components).argmax()
-    networks["email"] = email.subnetwork(np.flatnonzero(largest))
-    truths = {"email": folder / "labelled/email-Eu-core-department-labels.txt"}
-    for name, key in (("dolphins", "gt"), ("football", "value"), ("polbooks", "value")):
-        truths[name] = networks[name].attributes[key]
-    print_head(
-        "Network", "Levels", "Best level's AMI", "Best scale's", "40 = 120 scales", "Any order"
-    )
-    best = []
-    for name, network in networks.items():
-        result = ms.detect(network)
-        found = result.levels, result.sweep.partitions
-        best.append([max(ms.score(each, truths[name]) for each in some) for some in found])
-        steady = ("yes" if same else "no" for same in steadiness(network))
-        print_row(name, _counts(result), *(f"{ami:.3f}" for ami in best[-1]), *steady)
-    print_row(
-        "mean", "", *(f"{statistics.mean(each):.3f}" for each in zip(*best, strict=True)), "", ""
-    )
+def labelled_graphs(kind):
+    """Yield the public "networks" or "cells", each with its known labels."""
+    folder = data_folder()
+    for path in sorted((folder / "real" / kind).glob("*.npz")) if folder else ():
+        file = np.load(path)
+        edges = file["tails"], file["heads"], file["weights"]
+        labels = np.unique(file["labels"], return_inverse=True)[1]
+        yield path.stem, ms.Network.from_edges(range(len(labels)), *edges), labels
 
 
-def sparse():
-    """What each detector selects on very sparse networks."""
-    rings, truth = ms.datasets.ring_of_rings()
-    networks = {"Five rings of 20": rings} | real(**{"Power grid": "labelled/power.graph"})
-    print_head("Detector", *networks, "Best candidate's ARI with the rings")
-    for method in DETECTORS:
-        results = [ms.detect(network, method) for network in networks.values()]
-        fit = max(ms.score(each, truth[0], "ari") for each in results[0].candidates)
-        print_row(method, *map(_counts, results), f"{fit:.2f}")
+def _runs(network, method):
+    """Yield the levels' labels and the best one's, under three seeds and node orders."""
+    for seed in range(3):
+        order = np.random.default_rng(seed).permutation(network.n_nodes)
+        result = ms.detect(network.adjacency[order][:, order], method, seed=seed)
+        levels = [level.partition.labels[np.argsort(order)] for level in result.levels]
+        yield levels, levels[result.best_number - 1] if levels else None
 
 
-def _counts(result):
-    return "; ".join(str(level.n_communities) for level in result.levels) or "none"
+def labelled(methods=DETECTORS):
+    """Each detector on real networks and cells with known labels."""
+    print_head("Graphs", "Detector", "Recommended", "Closest", "Levels", "Again, 0.8", "Again, 0.9")
+    for method, kind in itertools.product(methods, ("networks", "cells")):
+        rows, again = [], []
+        for _, network, truth in labelled_graphs(kind):
+            runs = list(_runs(network, method))
+            for levels, best in runs:
+                closest = max((ms.score(each, truth) for each in levels), default=0)
+                rows.append((ms.score(best, truth) if levels else 0, closest, len(levels)))
+            for (ours, _), (theirs, _) in itertools.permutations(runs, 2):
+                again += [max((ms.score(a, b, "ari") for b in theirs), default=0) for a in ours]
+        if rows:
+            best, closest, count = np.mean(rows, axis=0)
+            shares = (f"{np.mean(np.array(again) >= least):.0%}" for least in (0.8, 0.9))
+            print_row(kind, method, f"{best:.3f}", f"{closest:.3f}", f"{count:.1f}", *shares)

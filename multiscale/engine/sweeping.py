@@ -25,7 +25,7 @@ from multiscale.model.sweep import Sweep
 from multiscale.options import settings_of
 from multiscale.version import __version__
 
-# A chain of warm starts begins afresh after at most this many scales, whatever the number of workers.
+# A chain of warm starts has at most this many scales, whatever the number of workers.
 CHAIN = 5
 # Tries are cheap for a detector that can start warm. Past this many edges, they fall with size.
 QUICK_TRIES, SLOW_TRIES, FULL_TRIES_EDGES = 24, 8, 32_000
