@@ -42,10 +42,10 @@ from .model.complex import Complex as Complex
 from .model.complex import Complexes as Complexes
 from .model.complex import Overlaps as Overlaps
 from .model.contingency import Contingency as Contingency
+from .model.level import Candidate as Candidate
+from .model.level import Level as Level
 from .model.network import Network as Network
 from .model.partition import Partition as Partition
-from .model.result import Candidate as Candidate
-from .model.result import Level as Level
 from .model.result import Link as Link
 from .model.result import Result as Result
 from .model.sweep import Sweep as Sweep

@@ -18,7 +18,7 @@ from multiscale.cli.methods import FLAGS, chosen_methods, method_option, one_met
 from multiscale.cli.outputs import Pictures, Writer, check_files, check_tables, suffix
 from multiscale.cli.presenting import SAVED, Presenting
 from multiscale.cli.printing import json_text, paragraphs
-from multiscale.cli.truth import Known, flags_of
+from multiscale.cli.truth import Truth, flags_of
 
 
 def detect(
@@ -30,7 +30,7 @@ def detect(
         method_option("NAME", "The detector: rb, cpm, stability, map, isimb or a plugin's."),
     ] = ["rb"],  # noqa: B006 (typer shows it, and nothing changes it)
     presenting: Presenting,
-    known: Known,
+    known: Truth,
     pictures: Pictures,
     reading: Reading,
     sweeping: Sweeping,
@@ -81,7 +81,7 @@ def select(
     ] = None,
     workers: Workers = None,
     presenting: Presenting,
-    known: Known,
+    known: Truth,
     pictures: Pictures,
     reading: Reading,
 ) -> str:
@@ -118,7 +118,7 @@ def compare(
             "LIST", "Detectors, as in rb,stability:form=linearized, or all. May be repeated."
         ),
     ] = ["isimb,stability,map,rb"],  # noqa: B006
-    known: Known,
+    known: Truth,
     as_json: AsJson = False,
     output: Annotated[
         list[str] | None,
@@ -155,7 +155,7 @@ def report(
     saved: Annotated[str, Argument(metavar="SAVED", help="A result that --save wrote.")],
     *,
     presenting: Presenting,
-    known: Known,
+    known: Truth,
     pictures: Pictures,
 ) -> str:
     """Report a saved result, without sweeping again.

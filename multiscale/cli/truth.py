@@ -29,7 +29,7 @@ def flags_of(what: str) -> Iterator[None]:
 
 
 @attrs.frozen(kw_only=True)
-class Known:
+class Truth:
     """Known levels to score against."""
 
     truth: Annotated[

@@ -11,11 +11,11 @@ from multiscale.communities.support import agreed_members, follow
 from multiscale.engine.ordering import Ordering
 from multiscale.model.arrays import Flags, Floats, Integers, Sparse, read_only
 from multiscale.model.community import Communities, Community
-from multiscale.model.result import Level, Result
-from multiscale.model.sweep import Sweep
+from multiscale.model.level import Level
+from multiscale.model.result import Result
+from multiscale.model.sweep import Sweep, borders
 from multiscale.optimize.following import Versions
 from multiscale.optimize.inside import inside_weights
-from multiscale.selection.candidates import width
 from multiscale.selection.curve import GAP
 from multiscale.selection.ladder import Ladder
 from multiscale.selection.ties import LEAST_SIZE, Ties
@@ -60,8 +60,7 @@ class Groups:
     @property
     def spells(self) -> Floats:
         """What each rung adds to each life: its width at full support, and nothing at `HOLDS`."""
-        rungs = range(len(self.ladder))
-        widths = np.array([width(self.ladder.positions, rungs[at : at + 1]) for at in rungs])
+        widths = np.diff(borders(self.ladder.positions))
         return np.asarray((self.support - HOLDS).clip(0) * np.float32(widths / (1 - HOLDS)))
 
     @property

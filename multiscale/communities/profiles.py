@@ -7,7 +7,7 @@ from multiscale.engine.ordering import Ordering
 from multiscale.errors import MultiscaleError
 from multiscale.model.arrays import Floats, Integers, Sparse
 from multiscale.model.community import MOST_NAMED
-from multiscale.model.result import Level
+from multiscale.model.level import Level
 from multiscale.model.tables import Table
 from multiscale.selection.ties import membership
 

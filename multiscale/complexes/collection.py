@@ -13,9 +13,10 @@ from multiscale.io.groups.label_table import LabelTable
 from multiscale.io.groups.labels import as_sets, as_tables, is_label, options_of
 from multiscale.io.groups.matching import are_positions
 from multiscale.model.complex import Complex, Complexes, membership_of, nested
+from multiscale.model.level import Candidate
 from multiscale.model.network import Network
 from multiscale.model.partition import Partition
-from multiscale.model.result import Candidate, Result
+from multiscale.model.result import Result
 
 # A community counts as a predicted complex from this size.
 LEAST_COMMUNITY = 3

@@ -9,7 +9,7 @@ import numpy as np
 
 from multiscale.complexes.collection import as_complexes, by_score, described
 from multiscale.complexes.decoys import rewired, rewirings_for
-from multiscale.complexes.q_values import Evidence, with_q_values
+from multiscale.complexes.q_values import Merits, with_q_values
 from multiscale.contracts import Finder
 from multiscale.engine.answers import complexes_from, notes_from
 from multiscale.engine.fitting import fit_network
@@ -159,7 +159,7 @@ class _Search:
                 return complexes, 0
             advance(1)
             decoys = self._all_decoys(rewirings, workers, advance)
-        return with_q_values(complexes, Evidence.of(complexes, self.network), decoys), rewirings
+        return with_q_values(complexes, Merits.of(complexes, self.network), decoys), rewirings
 
     def _complexes(self, network: Network, rng: np.random.Generator) -> tuple[Complex, ...]:
         return distinct(complexes_from(self.finder, network, rng))
@@ -173,7 +173,7 @@ class _Search:
 
     def _all_decoys(
         self, rewirings: int, workers: int, advance: Callable[[int], None]
-    ) -> list[Evidence]:
+    ) -> list[Merits]:
         decoys = []
         with threads(self, workers if self.finder.abilities.releases_gil else 1) as pool:
             for _, evidence in pool.each(_Search._decoys, range(rewirings)):
@@ -181,11 +181,11 @@ class _Search:
                 advance(1)
         return decoys
 
-    def _decoys(self, number: int) -> Evidence:
+    def _decoys(self, number: int) -> Merits:
         rng = np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=[number]))
         network = rewired(self.network, rng)
         try:
-            return Evidence.of(self._complexes(network, rng), network)
+            return Merits.of(self._complexes(network, rng), network)
         except MultiscaleError as error:
             raise MultiscaleError(f"On a rewired copy, for the q-values: {error}") from error
 

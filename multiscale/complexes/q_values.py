@@ -18,7 +18,7 @@ MARGIN = 0.75
 
 
 @attrs.frozen(eq=False)
-class Evidence:
+class Merits:
     """What speaks for each of the complexes found in one network, real or rewired.
 
     Attributes
@@ -35,7 +35,7 @@ class Evidence:
     scores: Floats
 
     @classmethod
-    def of(cls, complexes: Sequence[Complex], network: Network) -> "Evidence":
+    def of(cls, complexes: Sequence[Complex], network: Network) -> "Merits":
         """Measure complexes in the network in which they were found."""
         scores = np.array([each.score for each in complexes], float)
         surprises = own_surprises([each.members for each in complexes], network)
@@ -43,7 +43,7 @@ class Evidence:
 
 
 def with_q_values(
-    complexes: Sequence[Complex], real: Evidence, rewirings: Sequence[Evidence]
+    complexes: Sequence[Complex], real: Merits, rewirings: Sequence[Merits]
 ) -> list[Complex]:
     """Return the complexes with their q-values, the most trustworthy first."""
     surprises = np.concatenate([each.surprises for each in (real, *rewirings)])

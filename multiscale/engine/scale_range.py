@@ -7,6 +7,7 @@ from itertools import accumulate
 import numpy as np
 
 from multiscale.contracts import Axis
+from multiscale.engine.settings import scale_values
 from multiscale.engine.workers import answers, thread_pool
 from multiscale.errors import MultiscaleError
 from multiscale.model.arrays import Floats, Integers
@@ -108,12 +109,7 @@ def spaced(axis: Axis, fine: float, coarse: float, count: int) -> Floats:
 
 def ordered_scales(axis: Axis, scales: object) -> Floats:
     """Return a user's scales from fine to coarse, without repeats."""
-    try:
-        if isinstance(scales, str):
-            raise TypeError("text is no list")
-        values = np.unique(np.array(list(scales), np.float64))  # type: ignore[call-overload]
-    except (TypeError, ValueError) as error:
-        raise MultiscaleError(f"`scales` takes a list of numbers, not {scales!r}.") from error
+    values = np.unique(scale_values(scales))
     if not len(values):
         raise MultiscaleError("`scales` is empty. Leave it out to have the range found for you.")
     least, greatest = sorted(axis.bounds)

@@ -3,12 +3,15 @@
 import numbers
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 import attrs
+import numpy as np
 
 from multiscale.engine.workers import core_count
 from multiscale.errors import MultiscaleError
+from multiscale.model.arrays import Floats
 
 # The selector compares pairs of scales, so its cost grows with their square.
 MOST_SCALES = 2000
@@ -21,6 +24,14 @@ def whole_number(name: str, value: object, least: int, most: int = 2**63 - 1) ->
         return int(value)
     limit = f"of at least {least}" if most == 2**63 - 1 else f"from {least} to {most:,}"
     raise MultiscaleError(f"`{name}` takes a whole number {limit}, not {value!r}.")
+
+
+def scale_values(scales: Any) -> Floats:
+    """Return a user's scales as an array, in their order."""
+    with suppress(TypeError, ValueError):
+        if not isinstance(scales, str):
+            return np.array(list(scales), np.float64)
+    raise MultiscaleError(f"`scales` takes a list of numbers, not {scales!r}.")
 
 
 def checked_seed(seed: object) -> int:

@@ -15,8 +15,9 @@ from multiscale.levels.detection import detect
 from multiscale.levels.scoring import MATCH, LevelScore, match_levels, on_labelled
 from multiscale.model.arrays import Integers
 from multiscale.model.contingency import Contingency
+from multiscale.model.level import Level
 from multiscale.model.network import Network
-from multiscale.model.result import Level, Result
+from multiscale.model.result import Result
 from multiscale.model.tables import Table, Tabular
 from multiscale.model.verdicts import summary_of
 from multiscale.model.wording import leaders, listed

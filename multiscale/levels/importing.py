@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from multiscale.engine.settings import MOST_SCALES, whole_number
+from multiscale.engine.settings import MOST_SCALES, scale_values, whole_number
 from multiscale.errors import MultiscaleError
 from multiscale.io.files import naming, suffix_of
 from multiscale.io.groups.labels import as_tables
@@ -126,10 +126,7 @@ def _all_found(rows: Integers, nodes: Sequence[Hashable]) -> Integers:
 
 def _axis(scales: ArrayLike | None, counts: list[int]) -> tuple[Floats, Floats]:
     """Return the scales, and their positions on an axis along which the counts fall."""
-    try:
-        values = np.arange(len(counts), dtype=float) if scales is None else np.array(scales, float)
-    except (TypeError, ValueError) as error:
-        raise MultiscaleError(f"`scales` takes a list of numbers, not {scales!r}.") from error
+    values = scale_values(range(len(counts)) if scales is None else scales)
     if values.shape != (len(counts),) or not np.isfinite(values).all():
         raise MultiscaleError(
             f"There are {len(counts)} partitions, so `scales` takes that many finite numbers."

@@ -10,8 +10,9 @@ from multiscale.contracts import Metric
 from multiscale.engine.answers import measure
 from multiscale.errors import MultiscaleError
 from multiscale.model.arrays import Integers
+from multiscale.model.level import Candidate
 from multiscale.model.partition import Partition
-from multiscale.model.result import Candidate, Result
+from multiscale.model.result import Result
 from multiscale.registry import resolve
 
 MATCH = 0.8

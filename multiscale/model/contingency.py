@@ -54,6 +54,14 @@ class Contingency:
         occupied = np.count_nonzero(self.row_sums), np.count_nonzero(self.column_sums)
         return bool(len(self.counts) == occupied[0] == occupied[1])
 
+    def main_columns(self) -> Integers:
+        """Return, for each row, the column that holds most of it; of equals, the first."""
+        main = np.zeros(len(self.row_sums), np.int64)
+        order = np.lexsort((-self.counts, self.rows))
+        rows, first = np.unique(self.rows[order], return_index=True)
+        main[rows] = self.columns[order[first]]
+        return main
+
     def vi(self) -> float:
         """Return the variation of information (eq. 5 of Jiao and Jin)."""
         if self.identical:

@@ -166,3 +166,12 @@ class Sweep:
             f"<Sweep: {self.method}, {len(self)} scales, {self.parameter} {self.scales[0]:.4g} to "
             f"{self.scales[-1]:.4g}, {counts[0]:,} to {counts[-1]:,} communities>"
         )
+
+
+def borders(positions: Floats) -> Floats:
+    """Return the borders of the stretches of axis that the positions stand for.
+
+    Each reaches halfway to its neighbours, and none past the first or the last position.
+    """
+    padded = np.pad(positions, 1, mode="edge")
+    return np.asarray((padded[:-1] + padded[1:]) / 2)

@@ -1,5 +1,7 @@
 """The network as a table, with its rows and columns ordered by community."""
 
+from itertools import pairwise
+
 import attrs
 import numpy as np
 from matplotlib.axes import Axes
@@ -8,8 +10,10 @@ from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgba_array
 
 from multiscale.model.arrays import Floats, Integers
+from multiscale.model.contingency import Contingency
+from multiscale.model.level import Level
 from multiscale.model.network import Network
-from multiscale.model.result import Level, Result
+from multiscale.model.result import Result
 from multiscale.plot import style
 from multiscale.plot.drawings import level_number
 from multiscale.plot.subjects import as_result, mode_titles
@@ -107,11 +111,10 @@ def _order(result: Result, graph: Network, number: int) -> Integers:
     """Sort by community, with those of one parent together, then by finer levels and by degree."""
     degrees = np.diff(graph.undirected().adjacency.indptr)
     keys = [-degrees, *(each.partition.labels for each in result.levels[:number])]
-    links = result.links()
-    for finer in range(number - 1, len(result.levels) - 1) if number else ():
-        # Levels need not nest, so a whole community goes with its main parent, which comes first.
-        parents = {link.child: link.parent for link in reversed(links) if link.level == finer}
-        keys.append(np.array([parents[child] for child in range(len(parents))])[keys[-1]])
+    for fine, coarse in pairwise(result.levels[number - 1 :] if number else ()):
+        # Levels need not nest, so a whole community goes with its main parent.
+        table = Contingency.between(fine.partition.labels, coarse.partition.labels)
+        keys.append(table.main_columns()[keys[-1]])
     return np.lexsort(keys)
 
 

@@ -10,13 +10,14 @@ from matplotlib.patches import Rectangle
 from matplotlib.transforms import offset_copy
 
 from multiscale.model.contingency import Contingency
+from multiscale.model.distances import Distances
+from multiscale.model.level import Level
 from multiscale.model.network import counted
-from multiscale.model.result import Level, Result
+from multiscale.model.result import Result
 from multiscale.model.sweep import Sweep
 from multiscale.plot import style
 from multiscale.plot.subjects import Known, sweep_and_levels
-from multiscale.plot.ticks import borders, label_scales
-from multiscale.selection.tree import Distances
+from multiscale.plot.ticks import drawn_borders, label_scales
 
 TRUTH_LINES = ((style.ORANGE, "--"), (style.GREEN, "-."), ("#AA4499", ":"))
 KEPT: dict[str, Any] = {
@@ -63,7 +64,7 @@ def sweep(subject: Result | Sweep, *, truth: Any = None, ax: style.Canvas = None
     result = subject if isinstance(subject, Result) else None
     style.entitle(ax, title_of(subject, swept.method))
     label_scales(ax.xaxis, swept)
-    ax.set_xlim(*borders(swept.positions)[[0, -1]])
+    ax.set_xlim(*drawn_borders(swept.positions)[[0, -1]])
     if result is not None and result.robustness_curve is not None:
         right = _right_axes(ax)
         ax.plot(swept.positions, result.robustness_curve, color=style.INK, lw=2, label="robustness")
@@ -122,7 +123,7 @@ def nvi_matrix(subject: Result | Sweep, *, ax: style.Canvas = None) -> Axes:
     count = min(len(swept), MOST_SCALES, affordable)
     shown = np.linspace(0, len(swept) - 1, count).round().astype(int).tolist()
     distances = Distances(swept.partitions, lambda a, b: Contingency.between(a, b).nvi())
-    cells, limits = borders(swept.positions[shown]), borders(swept.positions)
+    cells, limits = drawn_borders(swept.positions[shown]), drawn_borders(swept.positions)
     mesh = ax.pcolormesh(
         cells, cells, distances.between(shown, shown), cmap="cividis", vmin=0, vmax=1,
         rasterized=True,
@@ -161,7 +162,7 @@ def _right_axes(ax: Axes) -> Axes:
 def _draw_steps(
     ax: Axes, swept: Sweep, values: Any, label: str, colour: str, dashes: str, width: float = 1.3
 ) -> None:
-    limits = borders(swept.positions)
+    limits = drawn_borders(swept.positions)
     ax.stairs(values, limits, baseline=None, color=colour, ls=dashes, lw=width, label=label)
 
 
@@ -205,7 +206,7 @@ def _mark_counts(ax: Axes, swept: Sweep, levels: list[Level]) -> None:
 
 def _shade(ax: Axes, swept: Sweep, levels: list[Level], best_number: int | None) -> None:
     """Shade each level's scales, and write its number of communities at the top."""
-    limits = borders(swept.positions)
+    limits = drawn_borders(swept.positions)
     for number, level in enumerate(levels, 1):
         start, stop = limits[list(level.span)]
         shade = style.BLUE, 0.24 if number == best_number else 0.11

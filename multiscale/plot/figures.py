@@ -10,7 +10,8 @@ from multiscale.complexes.comparison import FinderComparison
 from multiscale.errors import MultiscaleError, unknown
 from multiscale.levels.comparison import Comparison
 from multiscale.model.complex import Complexes
-from multiscale.model.result import Level, Result
+from multiscale.model.level import Level
+from multiscale.model.result import Result
 from multiscale.model.sweep import Sweep
 from multiscale.plot import style
 from multiscale.plot.blocks import table

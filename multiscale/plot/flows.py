@@ -44,11 +44,9 @@ class Column:
         """Stack a level's communities in the order, and the colours, of their parents."""
         names, labels, sizes = np.unique(labels, return_inverse=True, return_counts=True)
         n = len(names)
-        parents = np.zeros(n, np.int64)
+        parents: Integers = np.zeros(n, np.int64)
         if coarser:
-            table = Contingency.between(labels, coarser.blocks)
-            rising = np.argsort(table.counts, kind="stable")
-            parents[table.rows[rising]] = table.columns[rising]
+            parents = Contingency.between(labels, coarser.blocks).main_columns()
         ranks = np.argsort(np.argsort(-sizes, kind="stable"))
         own = (ranks < MOST_BLOCKS) & (sizes >= LEAST_SHARE * len(labels))
         keys = parents * (n + 1) + np.where(own, ranks, n)

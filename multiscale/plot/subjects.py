@@ -8,8 +8,9 @@ import numpy as np
 
 from multiscale.errors import MultiscaleError
 from multiscale.model.arrays import Integers
+from multiscale.model.level import Level
 from multiscale.model.network import MODE_NAMES, Network, counted
-from multiscale.model.result import Level, Result
+from multiscale.model.result import Result
 from multiscale.model.sweep import Sweep
 from multiscale.plot.placement import Points
 

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axis import Axis
 
 from multiscale.model.arrays import Floats
-from multiscale.model.sweep import Sweep
+from multiscale.model.sweep import Sweep, borders
 from multiscale.plot.style import LITERAL, short
 
 # Ticks are at least this share of the axis apart.
@@ -15,12 +15,11 @@ MOST_TICKS, LEAST_GAP = 5, 0.135
 DENSE = 15
 
 
-def borders(positions: Floats) -> Floats:
-    """Return the borders of the stretches of axis that the positions stand for."""
+def drawn_borders(positions: Floats) -> Floats:
+    """Return the `borders` of the positions, with room for the first and the last on both sides."""
     if len(positions) == 1:
         return np.asarray(positions[0] + np.array([-0.5, 0.5]))
-    padded = np.pad(positions, 1, mode="reflect", reflect_type="odd")
-    return np.asarray((padded[:-1] + padded[1:]) / 2)
+    return borders(np.pad(positions, 1, mode="reflect", reflect_type="odd"))[1:-1]
 
 
 def label_scales(axis: Axis, sweep: Sweep, part: slice = slice(None)) -> None:

@@ -12,7 +12,7 @@ from multiscale.model.community import Communities, Community
 from multiscale.model.result import Result
 from multiscale.plot import style
 from multiscale.plot.subjects import as_result
-from multiscale.plot.ticks import borders, label_scales
+from multiscale.plot.ticks import drawn_borders, label_scales
 
 MOST_BARS = 50
 SUPPORT = ScalarMappable(
@@ -47,7 +47,7 @@ def tree(subject: Result | Communities, *, ax: style.Canvas = None) -> Axes:
         return style.explain(ax, found.summary())
     part = f" (the {len(shown)} largest)" if len(shown) < len(found) else ""
     style.entitle(ax, found.summary().removesuffix(".") + part)
-    limits = borders(found.sweep.positions)
+    limits = drawn_borders(found.sweep.positions)
     _draw_bars(ax, shown, limits)
     _draw_branches(ax, shown, limits)
     start, stop = min(each.span[0] for each in shown), max(each.span[1] for each in shown)

@@ -12,7 +12,8 @@ from multiscale import plot
 from multiscale.levels.comparison import Comparison, against_truth
 from multiscale.model.arrays import Integers
 from multiscale.model.community import MOST_NAMED, Communities
-from multiscale.model.result import Level, Result
+from multiscale.model.level import Level
+from multiscale.model.result import Result
 from multiscale.model.tables import Table, cell
 from multiscale.model.verdicts import OTHER_METHODS, levels_found, summary_of
 from multiscale.model.wording import leaders, listed, spanning

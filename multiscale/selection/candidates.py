@@ -6,8 +6,8 @@ import attrs
 import numpy as np
 
 from multiscale.model.arrays import Floats, Integers, read_only
-from multiscale.model.result import Candidate, Level
-from multiscale.model.sweep import Sweep
+from multiscale.model.level import Candidate, Level
+from multiscale.model.sweep import Sweep, borders
 from multiscale.optimize.overlap import mean_overlaps
 
 
@@ -19,18 +19,10 @@ def describe(sweep: Sweep, run: range, representative: int) -> Candidate:
         scale=float(sweep.scales[representative]),
         scale_range=(float(min(ends)), float(max(ends))),
         span=(run.start, run.stop),
-        persistence=width(sweep.positions, run),
+        persistence=float(np.ptp(borders(sweep.positions)[[run.start, run.stop]])),
         at_edge=run.start == 0 or run.stop == len(sweep),
         agreement=None if sweep.agreement is None else float(sweep.agreement[run].max()),
     )
-
-
-def width(positions: Floats, run: range) -> float:
-    """Return a run's width on the axis. It reaches halfway to the scales on either side."""
-    before, after = max(run.start - 1, 0), min(run.stop, len(positions) - 1)
-    low = (positions[before] + positions[run.start]) / 2
-    high = (positions[run.stop - 1] + positions[after]) / 2
-    return float(high - low)
 
 
 def confidence_in(labels: Integers, others: Iterable[Integers]) -> Floats:

@@ -4,11 +4,12 @@ import attrs
 import numpy as np
 
 from multiscale.model.arrays import Floats
+from multiscale.model.distances import Distances
+from multiscale.model.level import Candidate
 from multiscale.model.partition import Partition
-from multiscale.model.result import Candidate
 from multiscale.model.sweep import Sweep
 from multiscale.selection.candidates import confidence_in, describe, keep
-from multiscale.selection.tree import Distances, merge_neighbours
+from multiscale.selection.tree import merge_neighbours
 
 LEAST_SHARE = 0.05
 

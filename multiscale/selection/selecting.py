@@ -11,7 +11,9 @@ from multiscale.engine import workers
 from multiscale.engine.answers import measure
 from multiscale.engine.ordering import Ordering
 from multiscale.model.arrays import Labels, read_only
-from multiscale.model.result import Candidate, Result
+from multiscale.model.distances import Distances
+from multiscale.model.level import Candidate
+from multiscale.model.result import Result
 from multiscale.model.sweep import Sweep
 from multiscale.model.verdicts import OBJECTIONS
 from multiscale.selection.candidates import confidence_in, describe, keep
@@ -22,7 +24,6 @@ from multiscale.selection.null import Null
 from multiscale.selection.paper import paper_rule
 from multiscale.selection.peak import SAME, Peak
 from multiscale.selection.ties import Ties, dust
-from multiscale.selection.tree import Distances
 
 DEFAULT_METRICS = {"default": "ari", "paper": "nvi"}
 UNTESTED = "Without the network, levels were selected by persistence alone, with no test."

@@ -16,7 +16,7 @@ from scipy.stats import binom
 
 import multiscale as ms
 from multiscale.complexes.decoys import rewired
-from multiscale.complexes.q_values import Evidence, with_q_values
+from multiscale.complexes.q_values import Merits, with_q_values
 
 RING = nx.ring_of_cliques(6, 6)
 BASELINES = ["clusterone", "mcode", "cfinder", "cmc", "mcl"]
@@ -77,13 +77,13 @@ def test_the_surprise_of_a_clique_worked_out():
     )
     expected = 96 * inside / anywhere
     chance = 36**6 / math.factorial(6) * (expected / 15) ** 15
-    evidence = Evidence.of([ms.Complex(range(6))], ms.as_network(RING))
+    evidence = Merits.of([ms.Complex(range(6))], ms.as_network(RING))
     assert evidence.surprises[0] == pytest.approx(-math.log(chance))
 
 
 def test_q_values_worked_out():
     def unscored(*surprises):
-        return Evidence(np.array(surprises, float), np.full(len(surprises), -np.inf))
+        return Merits(np.array(surprises, float), np.full(len(surprises), -np.inf))
 
     complexes = [ms.Complex({at}) for at in range(4)]
     rewirings = [unscored(-5), unscored(-9, -9), unscored()]
@@ -123,7 +123,7 @@ def test_a_complex_around_a_stronger_core_is_judged_by_what_it_adds():
     )
     padded = core | {min(set(graph[100]) - core - ring)}
     groups = [core, padded, core | ring]
-    ours, of_padded, of_whole = Evidence.of(
+    ours, of_padded, of_whole = Merits.of(
         [*map(ms.Complex, groups)], ms.as_network(graph)
     ).surprises
     assert ours > of_whole > 20 > 0 > of_padded

@@ -10,7 +10,7 @@ import pytest
 
 import multiscale as ms
 from multiscale.io.results import schema
-from multiscale.model import network, result, sweep
+from multiscale.model import level, network, result, sweep
 
 FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1"
 NAMES = sorted(path.stem for path in FORMAT_1.glob("*.msr"))
@@ -41,9 +41,9 @@ def test_format_1_opens_whole_and_can_be_used(name, tmp_path):
     assert_holds(loaded, held["result"])
     assert loaded.sweep.imported is name.startswith("imported")
     printed = "\n".join(held["printed"])
-    for number, level in enumerate(loaded.levels, 1):
-        assert level.sharpened is (f"Level {number} was sharpened" in printed)
-        assert f"{level.persistence:.2f}" in str(loaded)
+    for number, each in enumerate(loaded.levels, 1):
+        assert each.sharpened is (f"Level {number} was sharpened" in printed)
+        assert f"{each.persistence:.2f}" in str(loaded)
     assert len(loaded.to_dict()["levels"]) == len(loaded.levels)
     loaded.save(tmp_path / "again.msr")
     assert record(ms.load(tmp_path / "again.msr")) == record(loaded)
@@ -58,7 +58,7 @@ def test_the_schema_has_every_field_of_the_model():
     saved[ms.Sweep].add("detector")  # code, which `method` and `options` name
     assert saved == {
         kind: {field.name for field in attrs.fields(kind) if field.init}
-        for module in (network, result, sweep)
+        for module in (level, network, result, sweep)
         for kind in vars(module).values()
         if isinstance(kind, type) and attrs.has(kind) and kind.__module__ == module.__name__
         if kind not in NEVER_SAVED

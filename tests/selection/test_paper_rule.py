@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 import multiscale as ms
 from graphs import counts
+from multiscale.model.distances import Distances
 from multiscale.selection.paper import objective
-from multiscale.selection.tree import Distances, merge_neighbours
+from multiscale.selection.tree import merge_neighbours
 
 FOUR, TWO = [0, 0, 1, 1, 2, 2, 3, 3], [0, 0, 0, 0, 1, 1, 1, 1]
 SINGLE, ONE = list(range(8)), [0] * 8

@@ -21,8 +21,9 @@ from multiscale.io.groups.label_table import (
 from multiscale.io.networks.objects import is_a, plain_values
 from multiscale.model.arrays import Integers
 from multiscale.model.complex import Complex
+from multiscale.model.level import Candidate
 from multiscale.model.partition import Partition
-from multiscale.model.result import Candidate, Result
+from multiscale.model.result import Result
 
 SOURCES = (os.PathLike, LabelTable, Partition, Candidate, Result)
 

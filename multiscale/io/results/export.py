@@ -24,8 +24,9 @@ from multiscale.io.output import (
 )
 from multiscale.io.text import split_rows
 from multiscale.model.complex import Complexes
+from multiscale.model.level import Candidate, Level
 from multiscale.model.network import Network
-from multiscale.model.result import Candidate, Level, Result
+from multiscale.model.result import Result
 from multiscale.model.values import plain
 
 SUFFIXES = (*TABLE_SUFFIXES, ".gmt", ".graphml", ".json")

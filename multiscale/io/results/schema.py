@@ -10,8 +10,9 @@ from typing import Any
 import attrs
 
 from multiscale.errors import MultiscaleError
+from multiscale.model.level import Candidate, Level
 from multiscale.model.network import Network
-from multiscale.model.result import Candidate, Level, Result
+from multiscale.model.result import Result
 from multiscale.model.sweep import Sweep
 
 # Raise this once for each release that changes the schema, and add that step's migrations.

@@ -28,7 +28,7 @@ RESIDUAL = 1e-9
 
 
 @attrs.frozen
-class Modes:
+class SlowModes:
     """The modes, other than the stationary one, whose gaps are short of `edge`.
 
     The vectors are right eigenvectors of the walk, orthonormal under its stationary distribution.
@@ -39,7 +39,7 @@ class Modes:
     edge: float
 
 
-def slow_modes(walk: csr_array | Floats, stationary: Floats) -> Modes:
+def slow_modes(walk: csr_array | Floats, stationary: Floats) -> SlowModes:
     """Find them by filtering a block of vectors, which unlike Lanczos sees repeated eigenvalues."""
     roots = np.sqrt(stationary)[:, None]
     shape = len(roots), MOST_MODES + SPARE_MODES
@@ -60,7 +60,7 @@ def slow_modes(walk: csr_array | Floats, stationary: Floats) -> Modes:
         cutoff = min(1.0, gaps[-1])
         if (count == wanted and edge > 0.9 * gaps[count]) or cutoff < LEAST_GAP:
             break
-    return Modes(np.maximum(gaps[:count], 0), vectors[:, :count].copy(), min(1.0, float(edge)))
+    return SlowModes(np.maximum(gaps[:count], 0), vectors[:, :count].copy(), min(1.0, float(edge)))
 
 
 def degree(edge: float, gain: float) -> int:

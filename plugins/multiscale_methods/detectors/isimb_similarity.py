@@ -39,7 +39,7 @@ WIDEST_STRENGTHS = 1e10
 SPARSE = 0.05
 
 
-class Walk:
+class ComponentWalk:
     """What the similarity is made of: the walk W and the closeness SPV."""
 
     def __init__(self, adjacency: csr_array) -> None:
@@ -76,7 +76,7 @@ def bytes_needed(nodes: Floats, entries: Floats) -> tuple[int, int]:
 
 def similarity_of(adjacency: csr_array) -> Direct | Expansion:
     """Return the similarity as a function of α, by the quicker route that is accurate."""
-    walk = Walk(adjacency)
+    walk = ComponentWalk(adjacency)
     if walk.n > SMALL and walk.stationary.max() < WIDEST_STRENGTHS * walk.stationary.min():
         modes = isimb_modes.slow_modes(walk.steps, walk.stationary)
         if modes.edge > isimb_modes.LEAST_GAP:
@@ -87,7 +87,7 @@ def similarity_of(adjacency: csr_array) -> Direct | Expansion:
 class Direct:
     """The similarity by one linear solve for each α."""
 
-    def __init__(self, walk: Walk) -> None:
+    def __init__(self, walk: ComponentWalk) -> None:
         self._walk, self.baseline = walk, walk.baseline
         # Walks are slow where cuts are narrow, and there the factors mostly stay sparse.
         self._stays_sparse = walk.is_sparse and self._sparse_factors(0.5).nnz < SPARSE * walk.n**2
@@ -132,7 +132,7 @@ class Expansion:
     so each shape is multiplied out once, as a polynomial of W.
     """
 
-    def __init__(self, walk: Walk, modes: isimb_modes.Modes) -> None:
+    def __init__(self, walk: ComponentWalk, modes: isimb_modes.SlowModes) -> None:
         degree = max(TERMS, isimb_modes.degree(modes.edge, 1 / POLYNOMIAL_ERROR))
         points = chebpts1(degree + 1)
         self._slow_gaps, self._fast_gaps = modes.gaps, isimb_modes.gaps_at(points, modes.edge)

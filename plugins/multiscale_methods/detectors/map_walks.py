@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 STEPS = int(np.log(FADED) / np.log(FOLLOW)) + 1
 
 
-class Walk(Protocol):
+class CodedWalk(Protocol):
     """A walk in its stationary state."""
 
     @property

@@ -29,7 +29,7 @@ GAIN, MOST_PASSES, TOLERANCE = 1e4, 20, 1e-3
 
 
 @attrs.frozen(eq=False)
-class Modes:
+class Spectrum:
     """Eigenvectors of a Laplacian, slowest first, without its ground states.
 
     No mode at all is faster than `fastest`. From the time `handover` on, these are enough.
@@ -41,13 +41,13 @@ class Modes:
     handover: float
 
 
-def no_modes(laplacian: Laplacian) -> Modes:
+def no_modes(laplacian: Laplacian) -> Spectrum:
     """Return what is known of the modes without a search, which never makes them enough."""
     fastest = 2.01 * float(laplacian.rates.max())
-    return Modes(np.zeros(1), np.zeros((len(laplacian.rates), 1)), fastest, math.inf)
+    return Spectrum(np.zeros(1), np.zeros((len(laplacian.rates), 1)), fastest, math.inf)
 
 
-def slow_modes(laplacian: Laplacian, links: sp.csr_array) -> Modes:
+def slow_modes(laplacian: Laplacian, links: sp.csr_array) -> Spectrum:
     """Return the slowest modes of a Laplacian, given its links in double precision too."""
     n, fastest = len(laplacian.rates), no_modes(laplacian).fastest
     precise = sp.diags_array(laplacian.rates) - links
@@ -70,13 +70,13 @@ def slow_modes(laplacian: Laplacian, links: sp.csr_array) -> Modes:
 
 def _all_modes(
     laplacian: Laplacian, precise: sp.csr_array, fastest: float, handover: float
-) -> Modes:
+) -> Spectrum:
     # Lifted above every other rate, the ground states come last and are left out.
     together = np.equal.outer(laplacian.components, laplacian.components)
     lift = 2 * fastest * np.outer(laplacian.ground, laplacian.ground) * together
     rates, vectors = np.linalg.eigh(precise.toarray() + lift)
     kept = rates < fastest
-    return Modes(_rounded(rates[kept], fastest), vectors[:, kept], fastest, handover)
+    return Spectrum(_rounded(rates[kept], fastest), vectors[:, kept], fastest, handover)
 
 
 def _reach(degree: int, fastest: float) -> float:
@@ -86,7 +86,7 @@ def _reach(degree: int, fastest: float) -> float:
 
 def _converged(
     laplacian: Laplacian, precise: sp.csr_array, vectors: Floats, fastest: float
-) -> Modes:
+) -> Spectrum:
     """Turn any vectors into the slowest modes, by subspace iteration with a Chebyshev filter."""
     latest = _reach(HIGHEST_DEGREE, fastest)
     rates = np.full(vectors.shape[1], np.median(laplacian.rates))
@@ -99,7 +99,7 @@ def _converged(
         handover = min(1 / max(lead[-1] / DEPTH, rates[0] / -math.log(FADED), 1e-300), latest)
         if (abs(before - rates) * handover * np.exp(-handover * lead)).max() < TOLERANCE:
             break
-    return Modes(rates, vectors, fastest, handover)
+    return Spectrum(rates, vectors, fastest, handover)
 
 
 def _filtered(laplacian: Laplacian, vectors: Floats, low: float, high: float) -> Floats:
