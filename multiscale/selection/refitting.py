@@ -56,7 +56,7 @@ class Refitter:
         """Fit from the rungs at which the parent has begun to break up, but not yet crumbled."""
         ladder, finer = self.evidence.ladder, range(parent.rung)
         likeness = np.array([adjusted_rand(ladder.first_try(at), parent.labels) for at in finer])
-        rungs = np.flatnonzero((likeness > 1 - SAME) & (likeness < ROBUST)).tolist()
+        rungs = np.flatnonzero((likeness > 1 - ROBUST) & (likeness < SAME)).tolist()
         fitted = self._fitted(rungs, parent.labels, SAME) if rungs else None
         if fitted is None:
             return None
