@@ -129,14 +129,12 @@ class Solver:
 
     def _best(self, tries: list[Labels], scales: Floats, index: int) -> Outcome:
         qualities = None
-        if self.prepared.scores_at_once:
-            distinct = {labels.tobytes(): number for number, labels in enumerate(tries)}.values()
-            scores = {number: self.prepared.qualities(tries[number], scales) for number in distinct}
-            best = max(scores, key=lambda number: scores[number][index])
-            qualities = scores[best]
-        elif self.prepared.scored:
+        if self.prepared.scored:
             score, here = self.prepared.qualities, scales[[index]]
-            best = int(np.argmax([score(labels, here) for labels in tries]))
+            distinct = [*{labels.tobytes(): number for number, labels in enumerate(tries)}.values()]
+            best = distinct[0]
+            if len(distinct) > 1:
+                best = distinct[int(np.argmax([score(tries[each], here) for each in distinct]))]
             qualities = score(tries[best], scales)
         else:
             best = int(np.argmax([mean_overlaps(labels, tries).mean() for labels in tries]))
