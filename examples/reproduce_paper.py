@@ -20,6 +20,7 @@ import multiscale as ms
 from multiscale.datasets import Dataset
 
 NAMES = {"isimb": "ISIMB", "stability": "Stability", "map": "Map", "rb": "RB"}
+RULES = ("default", "paper")
 READING = """\
 A partition is "found" if the sweep holds it exactly (NMI 1), and is "stable" if it is selected as
 a level. It "lasts" for the scales at which it is found, which are evenly spaced on each method's
@@ -80,11 +81,15 @@ def longer(comparison: ms.Comparison, method: str, one: ms.Partition, other: ms.
 def h_claims(comparison: ms.Comparison, dataset: Dataset) -> Iterator[Claim]:
     fine, coarse = dataset.truth
     yield from nested_claims(comparison, dataset)
-    spans = {name: lasts(comparison[method], fine) for method, name in NAMES.items()}
+    # Sweeps differ in their number of scales, so methods are compared by the share of their own.
+    shares = {
+        name: lasts(comparison[method], fine) / len(comparison[method].sweep)
+        for method, name in NAMES.items()
+    }
     yield Claim(
         "of the four methods, ISIMB keeps the 16-way partition longest",
-        "in scales, " + ", ".join(f"{name} {span}" for name, span in spans.items()),
-        all(spans["ISIMB"] > span for name, span in spans.items() if name != "ISIMB"),
+        "of each sweep, " + ", ".join(f"{name} {share:.0%}" for name, share in shares.items()),
+        all(shares["ISIMB"] > share for name, share in shares.items() if name != "ISIMB"),
     )
     yield longer(comparison, "isimb", fine, coarse)
     for method in ("stability", "rb"):
@@ -129,8 +134,8 @@ def karate_claims(comparison: ms.Comparison, dataset: Dataset) -> Iterator[Claim
 
 def partition_of(result: ms.Result, count: int) -> ms.Partition:
     """Return the level with this many communities, or else the sweep's nearest partition."""
-    levels = (level.partition for level in result.levels if level.n_communities == count)
-    return next(levels, result.sweep.nearest(n_communities=count))
+    levels = [level.partition for level in result.levels if level.n_communities == count]
+    return levels[0] if levels else result.sweep.nearest(n_communities=count)
 
 
 def partition_density(graph: nx.Graph, communities: list[set]) -> float:
@@ -142,7 +147,7 @@ def partition_density(graph: nx.Graph, communities: list[set]) -> float:
 
 def selection_claims(results: dict[str, ms.Result]) -> Iterator[Claim]:
     for network, stated in {"H15-2": [16, 4], "LFR": [40, 20], "Karate": [4, 2]}.items():
-        for rule in ("default", "paper"):
+        for rule in RULES:
             found = counts(ms.select(results[network].sweep, rule=rule))
             yield Claim(
                 f"on {network}, selection from ISIMB's sweep gives {stated} communities",
@@ -152,20 +157,12 @@ def selection_claims(results: dict[str, ms.Result]) -> Iterator[Claim]:
 
 
 def draw_selection(results: dict[str, ms.Result], path: Path) -> None:
-    """Draw each sweep, and over it the partition that stands for each scale."""
-    figure = Figure(figsize=(14, 4.2), layout="constrained")
-    for ax, (network, result) in zip(figure.subplots(1, 3), results.items(), strict=True):
-        ms.plot.sweep(result, ax=ax)
-        standing = np.full(len(result.sweep), np.nan)
-        for candidate in result.candidates:
-            standing[slice(*candidate.span)] = candidate.n_communities
-        ax.step(
-            result.sweep.positions, standing, where="mid", color="#D55E00", linewidth=5,
-            alpha=0.45, label="the plateau's representative",
-        )  # fmt: skip
-        ax.get_legend().remove()
-        ax.set_title(f"{network}, by ISIMB", loc="left")
-    figure.legend(*ax.get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    """Draw each sweep with the levels that each rule selects from it."""
+    figure = Figure(figsize=(15, 9), layout="constrained")
+    for row, rule in zip(figure.subplots(2, 3), RULES, strict=True):
+        for ax, (network, result) in zip(row, results.items(), strict=True):
+            ms.plot.sweep(ms.select(result.sweep, rule=rule), ax=ax)
+            ax.set_title(f"{network}, by ISIMB and the {rule} rule", loc="left")
     figure.savefig(path, dpi=150)
 
 

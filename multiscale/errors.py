@@ -8,6 +8,10 @@ class MultiscaleError(ValueError):
     """Base of every error that bad input raises. Its message names the cause and the cure."""
 
 
+class UnsuitedError(MultiscaleError):
+    """One method cannot take this network, for its kind or its size, though another might."""
+
+
 def unknown(
     what: str, name: object, known: Iterable[str], also: Iterable[str] = ()
 ) -> MultiscaleError:

@@ -14,6 +14,10 @@ NetworkFile = Annotated[
 AsJson = Annotated[bool, Option("--json", help="Print JSON, and nothing else.")]
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same answer.")]
 Workers = Annotated[int | None, Option(metavar="N", help="Cores to use; all by default.")]
+Executor = Annotated[
+    str | None,
+    Option("--executor", "--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler."),
+]
 
 
 def given(values: Any) -> dict[str, Any]:
@@ -119,17 +123,14 @@ class Sweeping:
         Option(metavar="LIST", help="Scales in the method's unit, as 0.5,1,2; found by default."),
     ] = None
     n_scales: Annotated[
-        int | None, Option(metavar="N", help="Scales in the automatic range; by default a lattice.")
+        int | None, Option(metavar="N", help="Scales in the automatic range; by default 30 to 128.")
     ] = None
     tries: Annotated[
         int | None, Option(metavar="N", help="Runs per scale; by default set by the size.")
     ] = None
     seed: Seed = 0
     workers: Workers = None
-    executor: Annotated[
-        str | None,
-        Option("--executor", "--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler."),
-    ] = None
+    executor: Executor = None
     checkpoint: Annotated[
         str | None,
         Option(metavar="PATH", help="Keep finished scales here. The same command resumes."),

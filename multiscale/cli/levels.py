@@ -7,6 +7,7 @@ from typer import Argument, Context, Option
 import multiscale as ms
 from multiscale.cli.flags import (
     AsJson,
+    Executor,
     NetworkFile,
     Reading,
     Selecting,
@@ -80,6 +81,7 @@ def select(
         int | None, Option(metavar="N", help="Seeds the test; by default the sweep's seed.")
     ] = None,
     workers: Workers = None,
+    executor: Executor = None,
     presenting: Presenting,
     known: Truth,
     pictures: Pictures,
@@ -104,7 +106,7 @@ def select(
         )
     truth = known.read(sweep.nodes, sweep.network)
     return presenting.present(
-        ms.select(sweep, seed=seed, workers=workers, **keywords), truth, pictures
+        ms.select(sweep, seed=seed, workers=workers, executor=executor, **keywords), truth, pictures
     )
 
 

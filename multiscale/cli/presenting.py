@@ -175,5 +175,5 @@ def _members(result: "ms.Result") -> Iterable[str]:
     for number, level in enumerate(result.levels, 1):
         yield "\n".join(
             f"level {number}, community {label}: {ms.Complex(members).listing()}"
-            for label, members in enumerate(level.partition.communities())
+            for label, members in zip(level.counted_labels, level.communities(), strict=True)
         )

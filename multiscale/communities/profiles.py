@@ -27,8 +27,7 @@ def community_frame(level: Level) -> pd.DataFrame:
         cuts = np.bincount(labels, strengths - inside).astype(float)
         frame["conductance"] = _ratio(cuts, np.minimum(volumes, volumes.sum() - volumes))
         frame["central"] = _central(level, _z_scores(inside, labels))
-    counted = np.unique(labels if level.dust is None else labels[~level.dust])
-    return frame.loc[counted].rename_axis("community")
+    return frame.loc[level.counted_labels].rename_axis("community")
 
 
 def community_table(level: Level, limit: int | None) -> Table:

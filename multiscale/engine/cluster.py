@@ -11,7 +11,7 @@ from typing import Any
 import distributed
 from distributed.client import FutureCancelledError
 
-from multiscale.errors import MultiscaleError
+from multiscale.errors import MultiscaleError, UnsuitedError
 
 # Seconds without a worker before that is said, and before the wait is given up.
 QUIET_SECONDS, PATIENT_SECONDS = 2, 30
@@ -160,8 +160,8 @@ def _is_working(worker: Worker) -> bool:
     return bool(worker["status"] == "running" or executing)
 
 
-def _too_large(needed: float, largest: Worker) -> MultiscaleError:
-    return MultiscaleError(
+def _too_large(needed: float, largest: Worker) -> UnsuitedError:
+    return UnsuitedError(
         f"This work needs about {needed / 1e9:,.2f} GB of memory on each Dask worker. The largest "
         f"has a `memory_limit` of {largest['memory_limit'] / 1e9:,.2f} GB, which leaves "
         f"{_room_of(largest) / 1e9:,.2f} GB to work in. Raise the limit, or use the method 'rb'."

@@ -5,7 +5,7 @@ import numpy as np
 
 from multiscale.contracts import Detector, Finder
 from multiscale.engine.ordering import Ordering
-from multiscale.errors import MultiscaleError
+from multiscale.errors import UnsuitedError
 from multiscale.model.network import Network
 
 
@@ -15,13 +15,13 @@ def fit_network(method: Detector | Finder, network: Network) -> tuple[Network, t
     if network.signed and not abilities.signed:
         sources, targets, weights = network.edges()
         edge = int(np.argmin(weights))
-        raise MultiscaleError(
+        raise UnsuitedError(
             f"{method.name} cannot take negative weights, but the edge from "
             f"{network.nodes[sources[edge]]!r} to {network.nodes[targets[edge]]!r} has "
             f"{weights[edge]:g}. Remove such edges, or use the detector 'rb' or 'cpm'."
         )
     if network.modes is not None and abilities.two_mode is False:
-        raise MultiscaleError(
+        raise UnsuitedError(
             f"{method.name} cannot take a two-mode network. Use the detector 'rb', or the finder "
             "'persistent'."
         )

@@ -8,7 +8,7 @@ import psutil
 
 from multiscale.contracts import Detector
 from multiscale.engine.answers import cost
-from multiscale.errors import MultiscaleError
+from multiscale.errors import UnsuitedError
 from multiscale.model.network import Network
 
 CGROUP_ROOT = Path("/sys/fs/cgroup")
@@ -46,7 +46,7 @@ def workers_that_fit(detector: Detector, network: Network, wanted: int) -> int:
     shared, each = estimate
     available = available_memory()
     if shared + each > available:
-        raise MultiscaleError(
+        raise UnsuitedError(
             f"{detector.name} needs about {(shared + each) / 1e9:,.1f} GB of memory for this "
             f"network of {network.n_nodes:,} nodes, and {available / 1e9:,.1f} GB is free. "
             "Use the method 'rb', whose memory grows only with the number of edges."

@@ -6,9 +6,7 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from multiscale.contracts import Detector
-from multiscale.engine.fitting import fit_network, linked_part
-from multiscale.engine.memory import workers_that_fit
-from multiscale.errors import MultiscaleError
+from multiscale.errors import MultiscaleError, UnsuitedError
 from multiscale.io.files import PathLike
 from multiscale.io.networks.graphs import as_network
 from multiscale.levels.detection import detect
@@ -17,9 +15,9 @@ from multiscale.model.arrays import Integers
 from multiscale.model.contingency import Contingency
 from multiscale.model.level import Level
 from multiscale.model.network import Network
-from multiscale.model.result import Result
+from multiscale.model.result import Result, measure_cells
 from multiscale.model.tables import Table, Tabular
-from multiscale.model.verdicts import summary_of
+from multiscale.model.verdicts import AT_EDGE, OTHER_METHODS, summary_of
 from multiscale.model.wording import leaders, listed
 from multiscale.options import label_of
 from multiscale.registry import one_or_many, resolve
@@ -124,6 +122,15 @@ class Comparison(Tabular):
         }
         return _best_of(fits, "against the known labels", "ARI of the level to use")
 
+    def why_no_level(self) -> list[str]:
+        """Say why the methods that have no level have none, giving each reason once."""
+        reasons: dict[str, list[str]] = {}
+        for label, result in self.results.items():
+            if not result.levels:
+                reason = result.advice().replace(OTHER_METHODS, "").strip()
+                reasons.setdefault(reason, []).append(label)
+        return [f"No level from {listed(labels)}. {why}".strip() for why, labels in reasons.items()]
+
     def notes(self) -> list[str]:
         """Return what the user should know of the sweeps, and which methods were left out."""
         notes = dict.fromkeys(note for label in self for note in self[label].sweep.notes)
@@ -179,11 +186,15 @@ class Comparison(Tabular):
         headings["also_found_by"] = "also found by"
         records = self.records()
         for record in records:
-            if record["level"] and record["level"] == self[record["method"]].best_number:
-                record["level"] = f"{record['level']} (best)"
+            if number := record["level"]:
+                result = self[record["method"]]
+                record |= measure_cells(result.levels[number - 1])
+                record["level"] = f"{number} (best)" if number == result.best_number else number
         rows = [[record[key] for key in headings] for record in records]
-        below = [summary_of(self[label], label) for label in self if not self[label].levels]
-        below += [*self.notes(), "Scale and persistence are in each method's own unit."]
+        below = [*self.why_no_level(), *self.notes()]
+        if any(level.at_edge for label in self for level in self[label].levels):
+            below.append(AT_EDGE)
+        below.append("Scale and persistence are in each method's own unit.")
         above = [f"Network: {self.network.summary()}", self.summary(), self.verdict()]
         return Table(list(headings.values()), rows, [*filter(None, above)], below)
 
@@ -242,19 +253,16 @@ def compare(
         raise MultiscaleError("A checkpoint holds one sweep, so it cannot serve several methods.")
     if isinstance(settings.get("scales"), Iterator):
         settings["scales"] = list(settings["scales"])
-    local = settings.get("executor") is None
     network = as_network(graph, weight=weight, directed=directed, two_mode=two_mode)
     known = None if truth is None else align_truth(truth, network.nodes, network.attributes)
-    refusals = {
-        label: why for label, each in detectors.items() if (why := _refusal(each, network, local))
-    }
-    if len(refusals) == len(detectors):
+    results, refusals = {}, {}
+    for label, detector in detectors.items():
+        try:
+            results[label] = detect(network, detector, **settings)
+        except UnsuitedError as error:
+            refusals[label] = str(error)
+    if not results:
         raise MultiscaleError(" ".join(refusals.values()))
-    results = {
-        label: detect(network, detector, **settings)
-        for label, detector in detectors.items()
-        if label not in refusals
-    }
     return Comparison(network, results, known, refusals)
 
 
@@ -283,16 +291,6 @@ def _fit(level: Level, truth: list[Integers]) -> dict[str, Any]:
     return {"truth_level": nearest + 1} | {
         name: on_labelled(each, level.partition, truth[nearest]) for name, each in metrics.items()
     }
-
-
-def _refusal(detector: Detector, network: Network, local: bool) -> str | None:
-    try:
-        core = linked_part(fit_network(detector, network)[0])
-        if local and core.n_edges:
-            workers_that_fit(detector, core, 1)
-    except MultiscaleError as error:
-        return str(error)
-    return None
 
 
 def _same(a: Level, b: Level) -> bool:

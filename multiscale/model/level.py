@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import attrs
 import numpy as np
 
-from multiscale.model.arrays import Flags, Floats
+from multiscale.model.arrays import Flags, Floats, Integers
 from multiscale.model.community import MOST_ROWS
 from multiscale.model.network import Network
 from multiscale.model.partition import Partition
@@ -78,13 +78,18 @@ class Candidate:
     @property
     def n_communities(self) -> int:
         """The number of communities, without the `dust`."""
+        return len(self.counted_labels)
+
+    @property
+    def counted_labels(self) -> Integers:
+        """The labels of the communities, ascending, without those of the `dust`."""
         labels = self.partition.labels
-        return len(np.unique(labels if self.dust is None else labels[~self.dust]))
+        return np.unique(labels if self.dust is None else labels[~self.dust])
 
     def communities(self) -> list[set[Hashable]]:
         """Return each community as a set of node names, largest first, without the `dust`."""
-        dusty = set() if self.dust is None else set(self.partition.labels[self.dust].tolist())
-        return [each for at, each in enumerate(self.partition.communities()) if at not in dusty]
+        groups = self.partition.communities()
+        return [groups[label] for label in self.counted_labels.tolist()]
 
 
 @attrs.frozen(kw_only=True)

@@ -17,7 +17,7 @@ from multiscale.model.network import Network
 from multiscale.model.partition import Partition
 from multiscale.model.sweep import SAME_ARRAY, Sweep
 from multiscale.model.tables import Table, Tabular, cell
-from multiscale.model.verdicts import BEST_BECAUSE, level_notes, summary_of, why_no_level
+from multiscale.model.verdicts import AT_EDGE, BEST_BECAUSE, level_notes, summary_of, why_no_level
 from multiscale.version import __version__
 
 if TYPE_CHECKING:
@@ -189,7 +189,7 @@ class Result(Tabular):
         below = [] if self.levels else [self.advice()]
         below += [*self.sweep.notes, *self.notes, *level_notes(self)]
         if any(each.at_edge for each in shown):
-            below.append("+ reaches the end of the sweep, and may last longer.")
+            below.append(AT_EDGE)
         columns = [name.replace("scale", self.sweep.parameter) for name in COLUMNS]
         if candidates:
             rows = [(*_cells(each), each.reason) for each in shown]
@@ -245,6 +245,15 @@ class Result(Tabular):
         annotate(self, adata, key=key)
 
 
+def measure_cells(candidate: Candidate) -> dict[str, str | None]:
+    """Return a candidate's robustness, persistence and p-value as tables print them."""
+    return {
+        "robustness": None if candidate.robustness is None else f"{candidate.robustness:.2f}",
+        "persistence": f"{candidate.persistence:.2f}{'+' if candidate.at_edge else ''}",
+        "p_value": None if candidate.p_value is None else f"{candidate.p_value:.1g}",
+    }
+
+
 def _cells(candidate: Candidate) -> tuple[object, ...]:
     """Return a candidate's entries under `COLUMNS`."""
     return (
@@ -252,7 +261,5 @@ def _cells(candidate: Candidate) -> tuple[object, ...]:
         int(candidate.partition.sizes[0]),
         candidate.scale,
         " to ".join(map(cell, candidate.scale_range)),
-        None if candidate.robustness is None else f"{candidate.robustness:.2f}",
-        f"{candidate.persistence:.2f}{'+' if candidate.at_edge else ''}",
-        None if candidate.p_value is None else f"{candidate.p_value:.1g}",
+        *measure_cells(candidate).values(),
     )

@@ -143,6 +143,7 @@ class Sweep:
     def nearest(self, *, n_communities: int) -> Partition:
         """Return a partition with this number of communities.
 
+        As in a level, isolated nodes and tiny components keep their labels but do not count.
         Of several in the sweep, it is the one found at the most scales. If the sweep has none, the
         detector searches between its scales. If that fails too, a warning says so, and the
         closest is returned.

@@ -2,8 +2,11 @@
 
 from typing import Any
 
+import attrs
+
 from multiscale.model.network import counted
 
+AT_EDGE = "+ reaches the end of the sweep, and may last longer."
 BEST_BECAUSE = "of the levels, it best combines lasting over scales with keeping edges inside"
 NO_EDGES = "The network has no edges. Check how it was read."
 OTHER_METHODS = "To see whether another method finds groups, run `compare`."
@@ -52,7 +55,8 @@ FEW_SCALES = 12
 def levels_found(result: Any) -> str:
     """Say how many levels a result has, and whether they were tested."""
     tested = any(level.p_value is not None for level in result.levels)
-    return counted(len(result.levels), "significant level" if tested else "persistent level")
+    untested = "persistent level" if result.robustness_curve is None else "robust level"
+    return counted(len(result.levels), "significant level" if tested else untested)
 
 
 def summary_of(result: Any, label: str) -> str:
@@ -102,9 +106,9 @@ def level_notes(result: Any) -> list[str]:
     notes = []
     for number, level in enumerate(result.levels, 1):
         if level.sharpened:
-            own = result.sweep.partition_at(level.scale).n_communities
+            own = attrs.evolve(level, partition=result.sweep.partition_at(level.scale))
             notes.append(
-                f"Level {number} was sharpened from the {own:,} communities "
+                f"Level {number} was sharpened from the {own.n_communities:,} communities "
                 f"that {result.sweep.method} finds at that {result.sweep.parameter}."
             )
         if level.conditional is False:

@@ -99,8 +99,8 @@ def sweep(subject: Result | Sweep, *, truth: Any = None, ax: style.Canvas = None
 def nvi_matrix(subject: Result | Sweep, *, ax: style.Canvas = None) -> Axes:
     """Draw the normalised variation of information between every two scales.
 
-    A dark square on the diagonal is a plateau; levels are outlined. Of a long sweep or a large
-    network, evenly spaced scales are compared, and the title says how many.
+    A dark square on the diagonal is a run of like partitions; levels are outlined. Of a long sweep
+    or a large network, evenly spaced scales are compared, and the title says how many.
 
     Parameters
     ----------

@@ -143,10 +143,14 @@ def _name_the_modes(ax: Axes, graph: Network) -> None:
         text.set(**style.LITERAL)
 
 
+def own_layout(graph: Network) -> Floats | None:
+    """Return the positions that came with a network, if every node has one."""
+    return graph.layout if graph.layout is not None and np.isfinite(graph.layout).all() else None
+
+
 def _given_points(graph: Network, positions: Any) -> Points | None:
-    """Return the user's positions or, by default, the network's own if it has them all."""
-    if positions is None and graph.layout is not None and np.isfinite(graph.layout).all():
-        positions = graph.layout
+    """Return the user's positions or, by default, the network's own."""
+    positions = own_layout(graph) if positions is None else positions
     return None if positions is None or positions is False else points_of(positions, graph.nodes)
 
 

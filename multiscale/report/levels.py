@@ -15,7 +15,7 @@ from multiscale.model.community import MOST_NAMED, Communities
 from multiscale.model.level import Level
 from multiscale.model.result import Result
 from multiscale.model.tables import Table, cell
-from multiscale.model.verdicts import OTHER_METHODS, levels_found, summary_of
+from multiscale.model.verdicts import levels_found, summary_of
 from multiscale.model.wording import leaders, listed, spanning
 from multiscale.plot import drawings, style, trees
 from multiscale.plot.curves import title_of
@@ -98,7 +98,7 @@ def _where_to_start(comparison: Comparison, titles: list[str]) -> tuple[int, str
     rows = [row for row in comparison.records() if row["level"]]
     levels = [comparison[row["method"]].levels[row["level"] - 1] for row in rows]
     if not levels:
-        return 0, " ".join(_why_none(comparison.results))
+        return 0, " ".join(comparison.why_no_level())
     if len(comparison) == 1:
         (result,) = comparison.results.values()
         return (result.best_number or 1) - 1, result.advice()
@@ -147,16 +147,6 @@ def _lasting(tree: Communities) -> list[str]:
     if not len(tree):
         return []
     return [f"Taken one by one, {tree.summary()} You can open them under Explore.", *tree.notes]
-
-
-def _why_none(results: Mapping[str, Result]) -> list[str]:
-    """Say why methods have no level, giving each reason once."""
-    reasons: dict[str, list[str]] = {}
-    for label, result in results.items():
-        if not result.levels:
-            reason = result.advice().replace(OTHER_METHODS, "").strip()
-            reasons.setdefault(reason, []).append(label)
-    return [f"No level from {listed(labels)}. {reason}" for reason, labels in reasons.items()]
 
 
 def _notes(lines: Sequence[str]) -> Table:
@@ -276,6 +266,8 @@ def _network_picture(result: Result, level: Level) -> Picture:
         ordered = "The table of edges, ordered by community. Grey cells lie between communities."
         return Picture(lambda on: plot.table(result, level, ax=on), ordered, WIDTH + 0.3, "webp")
     text = "Placed by community: the picture shows the level, and is no evidence for it."
+    if result.network and drawings.own_layout(result.network) is not None:
+        text = "Placed at the positions that came with the input, and coloured by community."
     # Thousands of edges take far less room as pixels.
     format: Literal["svg", "webp"] = "svg" if len(result.nodes) <= drawings.MOST_NAMED else "webp"
     return Picture(lambda on: plot.network(result, level, ax=on), text, WIDTH + 0.3, format)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from multiscale.engine.answers import CheckedPrepared, cost
+from multiscale.engine.scale_range import scale_at
 from multiscale.model.arrays import Labels
 from multiscale.model.network import Network
 from multiscale.model.partition import canonical
@@ -119,8 +120,7 @@ def _scales(detector: Any, prepared: Any) -> list[float]:
     """Return scales from fine to coarse, around the typical one."""
     axis = detector.axis
     middle = axis.position(axis.start if prepared is None else prepared.start)
-    scales = np.clip([axis.scale(middle + offset) for offset in OFFSETS], *sorted(axis.bounds))
-    return list(dict.fromkeys(scales.tolist()))
+    return list(dict.fromkeys(scale_at(axis, middle + offset) for offset in OFFSETS))
 
 
 def _answers(detector: Any, given: list[Network], seed: int) -> list[list[list[int]]]:

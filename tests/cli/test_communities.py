@@ -41,3 +41,12 @@ def test_a_bad_output_is_refused_before_any_work(run):
     Path("edges.csv").write_text("a,b\nb,c\nc,a\n")
     run("detect edges.csv --roles edges.csv", status=1)
     assert Path("edges.csv").read_text() == "a,b\nb,c\nc,a\n"
+
+
+def test_isolated_nodes_are_not_listed_as_communities(run):
+    graph = nx.ring_of_cliques(4, 6)
+    graph.add_nodes_from(["alone", "apart"])
+    nx.write_graphml(graph, "dusty.graphml")
+    printed = run("detect dusty.graphml --members").out
+    assert printed.count("level 1, community ") == 4
+    assert "apart" not in printed

@@ -57,6 +57,14 @@ def test_work_too_large_for_every_worker_is_refused_before_it_starts():
         assert not client.cluster.scheduler.tasks
 
 
+def test_a_comparison_leaves_out_the_method_that_is_too_large():
+    graph = nx.ring_of_cliques(2000, 5)
+    with client_of(1e9) as client:
+        comparison = ms.compare(graph, ["isimb", "rb"], scales=[0.5], tries=1, executor=client)
+    assert list(comparison) == ["rb"]
+    assert "`memory_limit` of 1.00 GB" in comparison.refusals["isimb"]
+
+
 def test_work_goes_only_to_the_workers_with_room():
     with client_of(5e8, 2e9) as client, workers.remote(None, client, (8e8, 0)) as pool:
         assert {limit for _, limit in pool.each(limit_here, range(12))} == {2e9}

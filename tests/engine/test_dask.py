@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import multiscale as ms
+from multiscale.cli import app
 
 distributed = pytest.importorskip("distributed")
 NETWORK = ms.datasets.h_network().network
@@ -68,3 +69,11 @@ def test_a_worker_killed_midway_changes_nothing(client, tmp_path):
     remote = ms.sweep(NETWORK, watched(str(tmp_path), 12), scales=scales, executor=client)
     assert (tmp_path / "killed").exists()
     assert remote == ms.sweep(NETWORK, watched(str(tmp_path)), scales=scales, workers=1)
+
+
+def test_the_command_selects_on_a_cluster(client, tmp_path):
+    ms.sweep(NETWORK, n_scales=20).save(path := tmp_path / "sweep.msr")
+    with distributed.get_task_stream(client) as stream:
+        arguments = ["select", str(path), "--executor", client.scheduler.address]
+        app(arguments, standalone_mode=False)
+    assert stream.data
