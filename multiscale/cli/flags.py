@@ -54,7 +54,7 @@ class Reading:
     weight: Annotated[
         str | None, Option(metavar="COLUMN", help="The column or attribute of the weights.")
     ] = None
-    no_weight: Annotated[bool, Option("--no-weight", help="Ignore the weights.")] = False
+    no_weight: Annotated[bool, Option("--no-weight", help="Count each row as 1.")] = False
     min_weight: Annotated[
         float | None, Option(metavar="NUMBER", help="Drop the edges that weigh less.")
     ] = None

@@ -51,7 +51,9 @@ def test_no_level_is_a_success_and_candidates_say_why(run):
         ("--no-weight --directed", (3, True, False)),
         ("--weight a --min-weight 2", (2, False, True)),
         ("--weight b --min-weight 6 --no-weight", (1, False, False)),
-        ("--source to --target via --no-weight --header --format edgelist", (2, False, False)),
+        # These columns link y and z twice, and rows add up.
+        ("--source to --target via --no-weight --header --format edgelist", (2, False, True)),
+        ("--source to --target via --no-weight --repeats once", (2, False, False)),
     ],
 )
 def test_reading_options(answer, flags, expected):
