@@ -175,6 +175,17 @@ def test_what_is_exported_reads_back(tmp_path, suffix):
             assert attrs.astuple(theirs)[1:4] == pytest.approx(attrs.astuple(ours)[1:4])
 
 
+@pytest.mark.parametrize("suffix", [".txt", ".gmt", ".csv", ".tsv", ".xlsx", ".json"])
+def test_no_complexes_read_back_but_are_no_reference(tmp_path, suffix):
+    ms.Complexes(complexes=()).export(path := tmp_path / f"none{suffix}")
+    assert len(ms.read_complexes(path)) == 0
+    with pytest.raises(ms.MultiscaleError):
+        ms.evaluate(KNOWN, path)
+    if suffix in (".txt", ".gmt", ".json"):
+        with pytest.raises(ms.MultiscaleError, match="Check the step"):
+            ms.read_labels(path)
+
+
 def test_json_keeps_everything(tmp_path):
     found = ms.find_complexes(list(combinations([1, "1", (2, "b"), 2.5], 2)), seed=3)
     found.export(tmp_path / "found.json")

@@ -75,6 +75,8 @@ def test_what_a_container_leaves_open_is_asked(read):
     with pytest.raises(ms.MultiscaleError, match="--weight"):
         read(both)
     assert weights(read(both, weight="B")) == [4, 2]
+    with pytest.raises(ms.MultiscaleError, match="several arrays"):
+        read(written(np.savez, MATRIX, MATRIX))
     with pytest.raises(ms.MultiscaleError, match="pickle"):
         read(written(np.save, np.array([[{}]])))
 
@@ -136,6 +138,19 @@ def test_a_matrix_with_a_flaw_is_not_offered_as_edges(read):
         assert "--" not in str(error.value)
 
 
+@pytest.mark.parametrize("names", ["plant,bee,fly,moth", ",bee,fly,moth", ",2001,2002,2003"])
+def test_a_second_header_row_is_never_read_as_data(read, names):
+    body = "rose,1,0,0\niris,0,3,0\nlily,0,0,1\nsage,2,0,1\n"
+    clean = read(f"{names}\n{body}")
+    for units in ",n,n,n", "Unit,kg,kg,g", ",(n),(%),(1/h)", ",kg,,":
+        network = read(f"{names}\n{units}\n{body}")
+        assert (network.nodes, weights(network)) == (clean.nodes, weights(clean))
+        assert "line 2 skipped as units" in network.summary()
+    with pytest.raises(ms.MultiscaleError, match="Lines 1 and 2 both head"):
+        read(f"{names}\nlatin,Apis,Musca,Noctua\n{body}")
+    assert read(f"{names}\n# latin,Apis,Musca,Noctua\n{body}").nodes == clean.nodes
+
+
 def test_matrix_market_without_its_banner_keeps_no_line_of_sizes(read):
     assert read("% made by hand\n9 9 2\n1 2 5\n2 3 1\n", "a.mtx").nodes == ("1", "2", "3")
 
@@ -152,6 +167,12 @@ def test_a_table_in_memory_keeps_its_own_values():
     assert (ms.as_network(table).nodes, ms.as_network(table).n_edges) == (tuple(ids), 1)
     with pytest.raises(ms.MultiscaleError, match="cannot name a node"):
         ms.as_network(pd.DataFrame({"from": [[1]], "to": [[2]]}))
+
+
+def test_a_table_whose_index_has_fractions_raises_only_our_error():
+    frame = pd.DataFrame({"a": [np.nan, np.nan], "b": ["x", "y"]}, index=[2.5, 0.5]).iloc[[0, 1, 0]]
+    with pytest.raises(ms.MultiscaleError, match="Row 0 lacks"):
+        ms.as_network(frame)
 
 
 def test_a_list_of_loops_is_refused(read):

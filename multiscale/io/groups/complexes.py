@@ -54,6 +54,8 @@ def read(
         data = read_bytes(path)
         if format == "json":
             return _from_json(decode(data, encoding))
+        if not data.strip():  # as a finder leaves it that found none
+            return Complexes(complexes=(), notes=("The file is empty.",))
         if format in (None, "lines") and data.startswith(DECLARATION.encode()):
             rows = rows_of(split_rows(decode(data, "utf-8"), separator="\t"))
             return Complexes(complexes=nested([*map(Complex, rows)]))
@@ -80,7 +82,8 @@ def from_grid(
     found = [attrs.evolve(each, members=each.members - {""}) for each in found]
     if failed := [str(x) for each in found for x in each.members if re.match(FAILED_CELL, str(x))]:
         raise MultiscaleError(f"A member is the spreadsheet error {failed[0]}. Mend that cell.")
-    if not (kept := [each for each in found if each.members]):
+    is_export = {*MEASURES} < {*grid.row(0)}  # whose header stands alone if nothing was found
+    if not (kept := [each for each in found if each.members]) and (found or not is_export):
         raise MultiscaleError("It names no complex with members. Check what wrote it.")
     if len(kept) < len(found):
         notes.append(f"Skipped {counted(len(found) - len(kept), 'row')} without members.")

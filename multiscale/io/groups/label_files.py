@@ -48,7 +48,9 @@ def read_labels(
     [['chess', 'go', 'go']]
     """
     if suffix_of(path) in (".gmt", ".json"):
-        return from_sets(complexes.read(path, None, sheet, encoding)).disjoint()
+        if not (sets := complexes.read(path, None, sheet, encoding)):
+            raise MultiscaleError(f"{path}: It lists no group. Check the step that wrote it.")
+        return from_sets(sets).disjoint()
     with naming(path):
         return groupings(read_columns(path, sheet, encoding))
 

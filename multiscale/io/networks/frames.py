@@ -58,9 +58,8 @@ def _as_matrix(frame: pd.DataFrame, names: list[str], choices: Choices) -> Netwo
     if frame.shape[1] < len(frame) and end_columns(names):
         return None
     first, is_numeric = frame.iloc[:, 0], pd.api.types.is_numeric_dtype
-    if (not is_numeric(first) and first.astype(str).is_unique) or [
-        *map(str, first[:9999])
-    ] == names[1:]:
+    is_side = len(first) == len(names) - 1 and [*map(str, first)] == names[1:]
+    if is_side or (not is_numeric(first) and first.astype(str).is_unique):
         frame = frame.iloc[:, 1:].set_axis(first)  # the names are still a column
     if frame.empty or not all(map(is_numeric, frame.dtypes)):
         return None

@@ -132,7 +132,8 @@ def _find_layout(grid: Grid, header: bool | None) -> tuple[list[str], Grid] | No
         if not is_title and _are_entries(rows.row(0)[1:], slack):
             break
         if len(top) == grid.sizes[-1] and not is_title:
-            return None
+            rest = _without_units(grid, start)
+            return rest and _find_layout(rest, header)
     else:
         return None
     side, n = rows[:SAMPLE].column(0), len(rows)
@@ -146,6 +147,26 @@ def _find_layout(grid: Grid, header: bool | None) -> tuple[list[str], Grid] | No
     has_header = is_named if header is None else header
     notes = (*grid.notes, f"{counted(start, 'title row')} skipped" if start else "")
     return top if has_header else [], attrs.evolve(grid[start + has_header :], notes=notes)
+
+
+def _without_units(grid: Grid, start: int) -> Grid | None:
+    """Drop a row of units between the names and the numbers. Refuse any other second header."""
+    top, second, rows = grid.row(start), grid.row(start + 1), grid[start + 2 :]
+    if not len(rows) or not _are_entries(rows.row(0)[1:]) or any(map(is_number, second)):
+        return None
+    # Units repeat or stand in brackets, and names do neither.
+    is_alike = len({*second[1:]}) < len(top) - 1 or all(cell[:1] in "([" for cell in second[1:])
+    if is_alike and re.fullmatch(r"(?i)\W*(units?\W*)?", second[0]) and len({*top}) == len(top):
+        note = f"line {grid.lines[start + 1]} skipped as units"
+        rest = grid[np.arange(len(grid)) != start + 1]
+        return attrs.evolve(rest, notes=(*grid.notes, note))
+    is_wide = len(top) > NARROW - (not _are_entries(rows.row(0)[:1]))
+    if is_wide and not (end_columns(top) or end_columns(second)):
+        raise MultiscaleError(
+            f"Lines {grid.lines[start]} and {grid.lines[start + 1]} both head the columns. "
+            "Put # and a space before the one that does not name them."
+        )
+    return None
 
 
 def is_adjacency(matrix: Any, two_mode: bool | None) -> bool:

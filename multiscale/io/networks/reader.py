@@ -174,6 +174,8 @@ def _read_array(data: bytes, choices: Choices) -> Network:
     """Read NumPy's, SciPy's or MATLAB's own file. A named weight is a variable of the last."""
     from scipy.io import loadmat
 
+    if data.startswith(files.ZIP) and b"format.npy" not in data:
+        raise MultiscaleError("It holds several arrays. Save one matrix with save_npz or np.save.")
     with files.parsing(".npy, SciPy .npz or .mat"):
         if not data.startswith(b"MATLAB"):
             load = sp.load_npz if data.startswith(files.ZIP) else np.load
