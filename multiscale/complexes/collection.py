@@ -12,6 +12,7 @@ from multiscale.io.groups import complexes as files
 from multiscale.io.groups.label_table import LabelTable
 from multiscale.io.groups.labels import as_sets, as_tables, is_label, options_of
 from multiscale.io.groups.matching import are_positions
+from multiscale.model.community import Communities
 from multiscale.model.complex import Complex, Complexes, membership_of, nested
 from multiscale.model.level import Candidate
 from multiscale.model.network import Network
@@ -74,6 +75,9 @@ def as_complexes(source: Any, network: Network | None = None) -> Complexes:
             return read_complexes(source)
     if isinstance(source, Result):
         return _of_result(source)
+    if isinstance(source, Communities):
+        given = [Complex(each.members, each.life, name=each.name) for each in source]
+        return Complexes(complexes=nested(given), network=source.sweep.network_or_nodes)
     if isinstance(source, Candidate | Partition):
         partition = source.partition if isinstance(source, Candidate) else source
         # The nodes alone say what of a reference could have been found.

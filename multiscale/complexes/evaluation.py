@@ -12,6 +12,7 @@ from multiscale.errors import MultiscaleError
 from multiscale.io.networks.graphs import as_network
 from multiscale.model.complex import Complex, Complexes, Overlaps, nodes_of
 from multiscale.model.tables import Table, Tabular
+from multiscale.model.verdicts import NO_BEST
 from multiscale.registry import one_or_many, plugins, resolve
 from multiscale.version import DISTRIBUTION
 
@@ -152,6 +153,8 @@ def evaluate(
     >>> scores["recall_c"], scores["precision_c"], scores["total"]
     (0.5, 1.0, 3.0)
     """
+    if found is None:
+        raise MultiscaleError(NO_BEST)
     if (reference is None) == (truth is None):
         raise MultiscaleError("Give the known complexes once, as `reference` or as `truth`.")
     given = None if network is None else as_network(network, weight=None)

@@ -13,6 +13,7 @@ from multiscale.model.arrays import Integers
 from multiscale.model.level import Candidate
 from multiscale.model.partition import Partition
 from multiscale.model.result import Result
+from multiscale.model.verdicts import NO_BEST
 from multiscale.registry import resolve
 
 MATCH = 0.8
@@ -154,6 +155,8 @@ def _aligned(
     from multiscale.io.groups.matching import first_number
     from multiscale.io.networks.graphs import as_network
 
+    if sources[0] is None:
+        raise MultiscaleError(NO_BEST)
     graph = getattr(sources[0], "network", None) if network is None else as_network(network)
     attributes = graph.attributes if graph else {}
     n = graph.n_nodes if graph else 0

@@ -8,6 +8,10 @@ from multiscale.model.network import counted
 
 AT_EDGE = "+ reaches the end of the sweep, and may last longer."
 BEST_BECAUSE = "of the levels, it best combines lasting over scales with keeping edges inside"
+NO_BEST = (
+    "There is nothing to score. `result.best` is None where a result has no level to use; "
+    "`result.advice()` says why."
+)
 NO_EDGES = "The network has no edges. Check how it was read."
 OTHER_METHODS = "To see whether another method finds groups, run `compare`."
 

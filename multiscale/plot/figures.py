@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from multiscale.complexes.comparison import FinderComparison
 from multiscale.errors import MultiscaleError, unknown
 from multiscale.levels.comparison import Comparison
+from multiscale.model.community import Communities
 from multiscale.model.complex import Complexes
 from multiscale.model.level import Level
 from multiscale.model.result import Result
@@ -39,7 +40,7 @@ def overview(subject: Any, *, truth: Any = None, ax: style.Canvas = None) -> Fig
     subject
         A result gets its sweep, NVI matrix, alluvial view and network or, with two modes, its
         `table`. A sweep gets the first two. A comparison gets `side_by_side`, complexes
-        `complexes`, and finders `finder_scores`.
+        `complexes`, finders `finder_scores`, and the communities that last their `tree`.
     truth
         As in `sweep`.
     ax
@@ -59,6 +60,8 @@ def overview(subject: Any, *, truth: Any = None, ax: style.Canvas = None) -> Fig
         return complexes(subject, ax=ax)
     if isinstance(subject, FinderComparison):
         return finder_scores(subject, ax=ax)
+    if isinstance(subject, Communities):
+        return style.figure_of(tree(subject, ax=ax))
     swept, found = sweep_and_levels(subject)
     known = Known.of(truth, swept)
     panels = style.panels_on(ax, 4 if found else 2, (6.2, 4.9))

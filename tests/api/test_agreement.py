@@ -4,6 +4,7 @@ import attrs
 import networkx as nx
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 
 import multiscale as ms
 
@@ -54,6 +55,24 @@ def test_the_report_says_how_its_network_was_placed(dusty, tmp_path):
     page = path.read_text(encoding="utf-8")
     assert "positions that came with the input" in page
     assert "Placed by community" not in page
+
+
+@pytest.mark.parametrize("scoring", [ms.score, ms.score_levels, ms.evaluate])
+def test_scoring_a_missing_best_level_says_what_is_missing(scoring):
+    result = ms.detect(nx.empty_graph(4))
+    with pytest.raises(ms.MultiscaleError, match=r"`result\.best` is None"):
+        scoring(result.best, [{0, 1}, {2, 3}])
+
+
+def test_the_tree_brings_its_network_to_an_evaluation_as_a_level_does(dusty):
+    known = [set(range(8)), {"not", "in", "it"}]
+    assert ms.evaluate(dusty.communities, known)["recall_c"] == 1
+    assert ms.evaluate(dusty.best, known)["recall_c"] == 1
+
+
+def test_the_overview_of_the_tree_is_its_picture(dusty):
+    figure = ms.plot.overview(dusty.communities, ax=Figure())
+    assert figure.axes[0].get_title("left") == "5 communities last across scales"
 
 
 @attrs.frozen
