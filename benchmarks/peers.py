@@ -5,7 +5,7 @@ import statistics
 import multiscale as ms
 from benchmarks import contestants
 from benchmarks.common import generated, measure, print_head, print_row, real
-from multiscale.engine.fitting import linked_part
+from multiscale.engine.ordering import Ordering
 
 COLUMNS = ("Network", "Scales × tries", "Ours", "Peer", "Peer's run", "Ratio", "Our quality")
 
@@ -111,3 +111,8 @@ def _race_map(networks, n_scales):
     print_head(*COLUMNS)
     for name, network in networks.items():
         race(name.strip(), linked_part(network), ms.method("map"), peers, n_scales=n_scales)
+
+
+def linked_part(network: ms.Network) -> ms.Network:
+    """Return the network without its isolated nodes, as a detector gets it."""
+    return Ordering.of(network.nodes, network).core(network)

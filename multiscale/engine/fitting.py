@@ -4,7 +4,6 @@ import attrs
 import numpy as np
 
 from multiscale.contracts import Detector, Finder
-from multiscale.engine.ordering import Ordering
 from multiscale.errors import UnsuitedError
 from multiscale.model.network import Network
 
@@ -38,8 +37,3 @@ def fit_network(method: Detector | Finder, network: Network) -> tuple[Network, t
         network = attrs.evolve(network, adjacency=signs)
         notes.append(f"{method.name} has no use for weights, so all edges count alike.")
     return network, tuple(notes)
-
-
-def linked_part(network: Network) -> Network:
-    """Return the network without its isolated nodes, as a detector gets it."""
-    return Ordering.of(network.nodes, network).core(network)
