@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from multiscale.errors import MultiscaleError
 from multiscale.model.arrays import Flags, Integers
+from multiscale.model.network import counted
 
 Texts: TypeAlias = Any  # a pyarrow.LargeStringArray
 
@@ -113,7 +114,9 @@ class Grid:
         return list(self.cells.slice(self.starts[index], self.widths[index]).to_pylist())
 
     def rows(self) -> list[list[str]]:
-        return [self.row(index) for index in range(len(self))]
+        cells = self.cells.to_pylist()
+        places = zip(self.starts.tolist(), self.widths.tolist(), strict=True)
+        return [cells[start : start + width] for start, width in places]
 
     def columns(self, indices: Sequence[int]) -> Texts:
         """Return the cells of some columns, row after row; "" where a row is too short."""
@@ -127,6 +130,20 @@ class Grid:
 
     def column(self, index: int) -> list[str]:
         return list(self.columns([index]).to_pylist())
+
+    def noting(self, *notes: str) -> "Grid":
+        return attrs.evolve(self, notes=(*self.notes, *filter(None, notes)))
+
+    def below_titles(self, n_titles: int, has_header: bool) -> "Grid":
+        note = f"{counted(n_titles, 'title row')} skipped" if n_titles else ""
+        return self[n_titles + has_header :].noting(note)
+
+    def without(self, dropped: Flags, why: str) -> "Grid":
+        """Drop some rows, and note why."""
+        if dropped.all():
+            raise MultiscaleError(f"It has only rows {why}, and so no edge.")
+        note = f"{counted(int(dropped.sum()), 'row')} {why} dropped" if dropped.any() else ""
+        return self[~dropped].noting(note)
 
     def without_empty_margin(self) -> "Grid":
         """Drop the empty columns at the left, as when a table starts in cell B2."""

@@ -5,10 +5,10 @@ from collections.abc import Hashable
 from typing import Any
 
 from multiscale.errors import MultiscaleError, unknown
+from multiscale.io.cells import MISSING
 from multiscale.io.groups.listings import Row
 from multiscale.io.groups.matching import folded
-from multiscale.io.networks.vocabulary import words
-from multiscale.io.numbers import MISSING
+from multiscale.io.vocabulary import words
 from multiscale.model.complex import Complex
 
 ONE = r"\b(member|subunit|protein|gene|genename|node|symbol|orf|uni ?prot\w*|accession)s?\b"

@@ -9,6 +9,7 @@ import attrs
 import msgspec
 
 from multiscale.errors import MultiscaleError, unknown
+from multiscale.io.cells import FAILED_CELL, MISSING, is_number
 from multiscale.io.files import PathLike, decode, naming, read_bytes, suffix_of
 from multiscale.io.grid import Grid
 from multiscale.io.groups.complex_tables import MEASURES, is_header, read_table, split_lists
@@ -22,9 +23,8 @@ from multiscale.io.groups.listings import (
     rows_of,
 )
 from multiscale.io.groups.matching import folded
-from multiscale.io.networks.vocabulary import end_columns
-from multiscale.io.numbers import MISSING, is_number
-from multiscale.io.text import FAILED_CELL, split_rows, to_grid
+from multiscale.io.tables import split_rows, to_grid
+from multiscale.io.vocabulary import end_columns
 from multiscale.model.complex import Complex, Complexes, nested
 from multiscale.model.network import counted
 from multiscale.model.values import hashable

@@ -6,6 +6,7 @@ from collections import Counter
 import attrs
 
 from multiscale.errors import MultiscaleError
+from multiscale.io.cells import MISSING, is_number
 from multiscale.io.files import PathLike, naming, read_bytes, suffix_of
 from multiscale.io.grid import Grid
 from multiscale.io.groups import complexes
@@ -22,9 +23,8 @@ from multiscale.io.groups.label_table import (
 )
 from multiscale.io.groups.listings import Row, columns_of, is_by_column, mostly, rows_of
 from multiscale.io.groups.matching import folded
-from multiscale.io.networks.vocabulary import is_column_name
-from multiscale.io.numbers import MISSING, is_number
-from multiscale.io.text import to_grid
+from multiscale.io.tables import to_grid
+from multiscale.io.vocabulary import is_column_name
 
 
 def read_labels(

@@ -11,7 +11,7 @@ import numpy as np
 
 from multiscale.errors import MultiscaleError
 from multiscale.io.groups.matching import are_positions, find_rows, first_number
-from multiscale.io.networks.vocabulary import NODES, words
+from multiscale.io.vocabulary import NODES, words
 from multiscale.model.arrays import Integers
 
 Attributes = Mapping[str, Sequence[Any]]
@@ -116,9 +116,8 @@ def from_columns(columns: list[list[Any]], names: list[str]) -> LabelTable:
     if modes and len(others) > 1:
         pairs = tuple(zip(columns[others.pop(others.index(modes[0]))], nodes, strict=True))
         nodes, index = (nodes, pairs) if len({*nodes}) == len(nodes) else ([*pairs], None)
-    keys, *labels = zip(
-        *dict.fromkeys(zip(nodes, *(columns[at] for at in others), strict=True)), strict=True
-    )
+    rows = dict.fromkeys(zip(nodes, *(columns[at] for at in others), strict=True))
+    keys, *labels = zip(*rows, strict=True)
     if not modes:  # The labels of one mode may stand under that mode's name.
         index = tuple((names[likely[0]], key) for key in keys)
     return LabelTable(keys, [*map(list, labels)], [names[at] for at in others], index=index)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 
-from multiscale.io.grid import Grid
+from multiscale.io.grid import Grid, matches
 from multiscale.io.output import unguarded
 
 Row = list[str]
@@ -14,10 +14,10 @@ TITLES = (r"\s", ":$", r"(?i:^(complex|cluster|module|cpx)[-_ ]?\d+$)", r"^[\d.]
 
 def rows_of(grid: Grid) -> list[Row]:
     """Return the rows as lists, with names as they were before `export` guarded them."""
-    cells = [unguarded(cell) if cell[:1] == "'" else cell for cell in grid.cells.to_pylist()]
-    places = zip(grid.starts.tolist(), grid.widths.tolist(), strict=True)
-    rows = [cells[start : start + width] for start, width in places]
-    if grid.separator == " " and "\xa0" in "".join(cells):
+    rows = grid.rows()
+    if matches(grid.cells, "^'").any():
+        rows = [[*map(unguarded, row)] for row in rows]
+    if grid.separator == " " and matches(grid.cells, "\xa0").any():
         return [[word for cell in row for word in cell.split("\xa0")] for row in rows]
     return rows
 

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from multiscale.errors import MultiscaleError, unknown
-from multiscale.io.names import renumber
-from multiscale.io.networks.vocabulary import best_weight
+from multiscale.io.cells import renumber
+from multiscale.io.vocabulary import best_weight
 from multiscale.model.arrays import Floats, Integers
 from multiscale.model.network import MODE_NAMES, Network, nodes_of_modes
 
@@ -33,6 +33,11 @@ class Choices:
     repeats: str | None = None
     interactions: str | None = None
     neighbors_key: str | None = None
+
+    @property
+    def names_weight(self) -> bool:
+        """Whether a weight is named. "weight", which is networkx's default, names none."""
+        return self.weight not in (AUTO, None, "weight")
 
     def refuse(self, *options: str) -> None:
         """Refuse the options for tables, and these too: the input has nothing that they name."""

@@ -7,16 +7,16 @@ import attrs
 import numpy as np
 
 from multiscale.errors import MultiscaleError, unknown
+from multiscale.io import vocabulary as known
+from multiscale.io.cells import MISSING
 from multiscale.io.grid import Grid, is_filled
-from multiscale.io.networks import vocabulary as known
 from multiscale.io.networks.assemble import AUTO, Choices, Column
-from multiscale.io.networks.vocabulary import words
-from multiscale.io.numbers import MISSING
+from multiscale.io.vocabulary import words
 from multiscale.model.arrays import Flags
 
 SAMPLE_ROWS = 3000
 ASK_ADJACENCY = ' If lines list neighbours, give format="adjlist" (--format adjlist).'
-WHOLE = r"\d+"
+WHOLE, LONG = r"\d+", r"\d{5,}"
 # A number, perhaps with a unit or a currency, but no date such as 02.01.2020.
 QUANTITY = r"(?!\d+\.\d\d?\.\d)[-+−($€£]*(\.?\d[\d.,'’\s]*(e[-+]?\d+)?(\s+[^\d\s]+|[%)€-])?|inf)"
 # A year, a date, or a clock time in seconds or less since 1970.
@@ -134,10 +134,8 @@ def _named_ends(table: Table) -> tuple[int, int] | None:
 
 def _is_period(table: Table, index: int) -> bool:
     # Under "from" and "to", long numbers are more often accounts than clock times.
-    may_be_time = table.names[index].lower() in ("start", "end") or not table.share(
-        index, r"\d{5,}"
-    )
-    return may_be_time and table.share(index, TIME) == 1
+    are_accounts = table.names[index].lower() not in ("start", "end") and table.share(index, LONG)
+    return not are_accounts and table.share(index, TIME) == 1
 
 
 def _free_columns(table: Table, choices: Choices) -> list[int]:

@@ -5,19 +5,16 @@ from collections.abc import Callable, Sequence
 from itertools import filterfalse, islice
 from typing import Any
 
-import attrs
 import numpy as np
 
 from multiscale.errors import MultiscaleError
+from multiscale.io.cells import FAILED_CELL, MISSING, encode_names, renumber, respell, to_weights
 from multiscale.io.grid import Grid, among, matches
-from multiscale.io.names import encode_names, renumber, respell
 from multiscale.io.networks import columns
 from multiscale.io.networks.assemble import Choices, assemble, noted
 from multiscale.io.networks.columns import ASK_ADJACENCY, Table
-from multiscale.io.networks.presets import apply_presets, without
-from multiscale.io.networks.vocabulary import TOTALS
-from multiscale.io.numbers import MISSING, to_weights
-from multiscale.io.text import FAILED_CELL
+from multiscale.io.networks.presets import apply_presets
+from multiscale.io.vocabulary import TOTALS
 from multiscale.model.arrays import Integers
 from multiscale.model.network import Network, counted
 
@@ -57,18 +54,17 @@ def _rows_with_nodes(rows: Grid, ends: Sequence[int]) -> tuple[Grid, list[str], 
     """Return the rows that name two nodes, those names, and each cell's position among them."""
     last = sorted(rows[-1:].column(end)[0].lower() for end in ends)
     if len(rows) > 1 and not last[0] and last[1] in TOTALS:
-        rows = without(rows, np.arange(len(rows)) == len(rows) - 1, "of totals")
+        rows = rows.without(np.arange(len(rows)) == len(rows) - 1, "of totals")
     nodes, codes = _read_ends(rows, ends)
     # NA can be a name, but not among many numbers.
     words = list(islice(filterfalse(str.isdecimal, nodes), 9))
     is_numbered = len(nodes) > 10 and all(word.lower() in MISSING for word in words)
     for mark in words if is_numbered else {"-"}.intersection(nodes):
         lacking = among(rows.columns(ends), [mark])
-        rows = without(rows, lacking[::2] | lacking[1::2], f"with {mark} for a node")
+        rows = rows.without(lacking[::2] | lacking[1::2], f"with {mark} for a node")
         nodes, codes = _read_ends(rows, ends)
     if not rows.separator and 0 < (dates := sum(" 00:00:00" in n for n in nodes)) < len(nodes):
-        note = f"{counted(dates, 'name')} stored as a date, as Excel does to SEPT2"
-        rows = attrs.evolve(rows, notes=(*rows.notes, note))
+        rows = rows.noting(f"{counted(dates, 'name')} stored as a date, as Excel does to SEPT2")
     return rows, nodes, codes
 
 

@@ -12,12 +12,12 @@ import scipy.sparse as sp
 from multiscale.errors import MultiscaleError
 from multiscale.io.files import parsing
 from multiscale.io.grid import Grid, Texts
-from multiscale.io.networks.assemble import AUTO, Choices
+from multiscale.io.networks.assemble import Choices
 from multiscale.io.networks.columns import Table
 from multiscale.io.networks.edgelist import read_edge_list
 from multiscale.io.networks.matrices import assemble_matrix, is_adjacency, read_named
 from multiscale.io.networks.neighbours import read_nominations
-from multiscale.io.networks.vocabulary import end_columns
+from multiscale.io.vocabulary import end_columns
 from multiscale.model.network import Network
 
 
@@ -29,7 +29,7 @@ def from_frame(frame: pd.DataFrame, choices: Choices) -> Network:
         raise MultiscaleError("The table is empty. Give at least one edge.")
     is_unnamed = frame.columns.tolist() == list(range(frame.shape[1]))
     names = [] if is_unnamed else [str(name) for name in frame.columns]
-    is_open = not (choices.source or choices.target) and choices.weight in (AUTO, None, "weight")
+    is_open = not (choices.source or choices.target or choices.names_weight)
     if is_open and (network := _as_matrix(frame, names, choices)):
         return network
     rows = Grid.from_columns([_texts(column) for _, column in frame.items()], np.arange(len(frame)))

@@ -2,17 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-import attrs
 import numpy as np
 
 from multiscale.errors import MultiscaleError
+from multiscale.io.cells import MISSING, is_number
 from multiscale.io.grid import Grid, among, matches
 from multiscale.io.networks.assemble import Choices
-from multiscale.io.networks.vocabulary import are_twins, best_weight, end_columns, is_column_name
-from multiscale.io.numbers import MISSING, is_number
-from multiscale.model.network import counted
+from multiscale.io.vocabulary import are_twins, best_weight, end_columns, is_column_name
 
 MAX_TITLE_ROWS, SAMPLE_ROWS = 30, 2000
 WORD = re.compile(r"(?=.*[a-z])\D{3,}|\D{7,}|[^\d\0-\x7f]{2,}")
@@ -32,10 +30,9 @@ def find_header(grid: Grid, choices: Choices) -> tuple[list[str], Grid]:
         start = _count_titles(grid)
         has_header = has_header or _starts_with_header(grid[start:])
     names = grid.row(start) if has_header and not all(map(is_number, grid.row(start))) else []
-    notes = [f"{counted(start, 'title row')} skipped"] if start else []
+    rows = grid.below_titles(start, has_header)
     if has_header and not end_columns(names):
-        notes.append(f"line {grid.lines[start]} taken as the header")
-    rows = attrs.evolve(grid[start + has_header :], notes=(*grid.notes, *notes))
+        rows = rows.noting(f"line {grid.lines[start]} taken as the header")
     if names[1:]:  # joining several files leaves copies of the header
         suspects = np.flatnonzero(among(rows.columns([1]), names[1:2]))[:SAMPLE_ROWS]
         if copies := [index for index in suspects if rows.row(index) == names]:
@@ -64,11 +61,8 @@ def _sure_header(grid: Grid, wanted: set[str]) -> int | None:
         if len(row) == grid.sizes[-1] > 1 or len(row) == len(last) > 1:
             numbers, usual = [*map(is_number, row)], [*map(is_number, last), *[False] * len(row)]
             words = [cell for cell, number in zip(row[:2], numbers, strict=False) if not number]
-            if (
-                (any(numbers) and numbers == usual[: len(row)])
-                or _recur(words, below)
-                or not len(below)
-            ):
+            is_like_last = any(numbers) and numbers == usual[: len(row)]
+            if is_like_last or _recur(words, below) or not len(below):
                 return None
             named = (i for i, c in enumerate(row) if c.lower() not in {*MISSING, "inf", "-inf"})
             columns = (below[:SAMPLE_ROWS].column(i) for i in named if usual[i])
@@ -128,9 +122,7 @@ def _starts_with_header(grid: Grid) -> bool:
         doubtful = False
     elif _recur(pair, rows):
         doubtful = bool(end_columns(first)) and not are_twins(*pair)
-    elif sum(map(is_column_name, pair)) > pair[0].isupper() or _are_twin_titles(
-        pair, list(degrees)
-    ):
+    elif sum(map(is_column_name, pair)) > pair[0].isupper() or _are_twin_titles(pair, degrees):
         return True
     else:  # Two names in no other row. Codes such as TP53 are an edge, and words may be either.
         n_lone = sum(degrees[a] == degrees[b] == 1 for a, b in zip(*columns[:2], strict=True))
@@ -147,7 +139,7 @@ def _starts_with_header(grid: Grid) -> bool:
     return False
 
 
-def _are_twin_titles(pair: list[str], nodes: list[str]) -> bool:
+def _are_twin_titles(pair: list[str], nodes: Iterable[str]) -> bool:
     """Tell "V1, V2", "u, v" or "team_a, team_b" above nodes that are named otherwise."""
     stem = re.fullmatch(r"([VX](?=\d)|\w*[a-z]{2}\w*? ?|)[^\W_]", pair[0])
     if not stem or not are_twins(*pair):

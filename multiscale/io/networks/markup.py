@@ -103,10 +103,8 @@ def _parse_with_igraph(data: bytes) -> tuple[Any, ...] | None:
         file.writelines([data[:start], *map(str.encode, plain), memoryview(data)[top.start() :]])
         file.seek(0)
         graph = igraph.Graph.Read_GraphML(file)
-    if (graph.vcount(), graph.ecount()) != (
-        data.count(b"<node", 0, last),
-        data.count(b"<edge", last),
-    ):
+    n_listed = data.count(b"<node", 0, last), data.count(b"<edge", last)
+    if (graph.vcount(), graph.ecount()) != n_listed:
         return None
     nodes, edges = (
         {key[1:]: each[key] for key in each.attributes() if key[0] == "@"}

@@ -5,17 +5,16 @@ import re
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-import attrs
 import numpy as np
 import scipy.sparse as sp
 
 from multiscale.errors import MultiscaleError
+from multiscale.io.cells import MISSING, is_number, to_weights
 from multiscale.io.files import parsing
 from multiscale.io.grid import Grid, among, is_filled, take
 from multiscale.io.networks.assemble import Choices, noted, numbered
 from multiscale.io.networks.header import MAX_TITLE_ROWS
-from multiscale.io.networks.vocabulary import TOTALS, best_weight, end_columns
-from multiscale.io.numbers import MISSING, is_number, to_weights
+from multiscale.io.vocabulary import TOTALS, best_weight, end_columns
 from multiscale.model.network import Network, counted
 
 # A table of numbers up to this wide could also be edges with weights and times.
@@ -32,21 +31,20 @@ def assemble_matrix(
     choices.refuse("weight")
     if len(matrix.shape) != 2 or not all(matrix.shape) or matrix.dtype.kind not in "biuf":
         raise MultiscaleError(f"A matrix holds real numbers, not {matrix.shape} of {matrix.dtype}.")
-    (n, m), rule = matrix.shape, choices.repeats
+    n, m = matrix.shape
+    rule: Any = {"directed": choices.directed, "repeats": choices.repeats}
     if choices.two_mode:
         entries = sp.coo_array(sp.csr_array(matrix, dtype=float))
         axes = (range(n) if side is None else side), (range(m) if across is None else across)
         edges, modes = (entries.row, entries.col, entries.data), ("row", "column")
-        directed = bool(choices.directed)
-        network = Network.from_two_modes(
-            *axes, *edges, mode_names=modes, directed=directed, repeats=rule
-        )
+        rule["directed"] = bool(choices.directed)
+        network = Network.from_two_modes(*axes, *edges, mode_names=modes, **rule)
     elif n != m:
         is_edges = m <= NARROW and matrix.max() > 1
         advice = "Give edges as a pandas table." if is_edges else ASK_TWO_MODE
         raise MultiscaleError(f"The matrix is {n:,} by {m:,}, not square. {advice}")
     else:
-        network = Network.from_matrix(matrix, side, directed=choices.directed, repeats=rule)
+        network = Network.from_matrix(matrix, side, **rule)
     return network.unweighted() if choices.weight is None else network
 
 
@@ -133,7 +131,7 @@ def _find_layout(grid: Grid, header: bool | None) -> tuple[list[str], Grid] | No
             break
         if len(top) == grid.sizes[-1] and not is_title:
             rest = _without_units(grid, start)
-            return rest and _find_layout(rest, header)
+            return _find_layout(rest, header) if rest else None
     else:
         return None
     side, n = rows[:SAMPLE].column(0), len(rows)
@@ -145,8 +143,7 @@ def _find_layout(grid: Grid, header: bool | None) -> tuple[list[str], Grid] | No
     is_corner = not top[0] or (not _are_entries(top[:1]) and _are_entries(side))
     is_named = is_axis or is_corner or not _are_entries(top[1:]) or top == side
     has_header = is_named if header is None else header
-    notes = (*grid.notes, f"{counted(start, 'title row')} skipped" if start else "")
-    return top if has_header else [], attrs.evolve(grid[start + has_header :], notes=notes)
+    return top if has_header else [], grid.below_titles(start, has_header)
 
 
 def _without_units(grid: Grid, start: int) -> Grid | None:
@@ -158,8 +155,7 @@ def _without_units(grid: Grid, start: int) -> Grid | None:
     is_alike = len({*second[1:]}) < len(top) - 1 or all(cell[:1] in "([" for cell in second[1:])
     if is_alike and re.fullmatch(r"(?i)\W*(units?\W*)?", second[0]) and len({*top}) == len(top):
         note = f"line {grid.lines[start + 1]} skipped as units"
-        rest = grid[np.arange(len(grid)) != start + 1]
-        return attrs.evolve(rest, notes=(*grid.notes, note))
+        return grid[np.arange(len(grid)) != start + 1].noting(note)
     is_wide = len(top) > NARROW - (not _are_entries(rows.row(0)[:1]))
     if is_wide and not (end_columns(top) or end_columns(second)):
         raise MultiscaleError(

@@ -6,12 +6,11 @@ import attrs
 import numpy as np
 
 from multiscale.errors import MultiscaleError
+from multiscale.io.cells import MISSING, encode_names, to_integer, to_weights
 from multiscale.io.grid import Grid, among, is_filled, split_text, take
-from multiscale.io.names import encode_names
 from multiscale.io.networks.assemble import Choices, assemble, noted, numbered
 from multiscale.io.networks.columns import Table
-from multiscale.io.networks.vocabulary import end_columns
-from multiscale.io.numbers import MISSING, to_integer, to_weights
+from multiscale.io.vocabulary import end_columns
 from multiscale.model.network import Network
 
 METIS_TOP = re.compile(
@@ -74,10 +73,8 @@ def read_metis(text: str, choices: Choices) -> Network:
     if not (top := METIS_TOP.match(text)):
         raise MultiscaleError("METIS starts with the numbers of nodes and edges. Add that line.")
     n, m, style, n_loads = [*map(int, " ".join(top.groups()).split()), 0, 0][:4]
-    nodes, body = (
-        numbered(n, len(text)),
-        enumerate(text[top.end() :].split("\n"), top[0].count("\n") + 1),
-    )
+    nodes = numbered(n, len(text))
+    body = enumerate(text[top.end() :].split("\n"), top[0].count("\n") + 1)
     # The style's three digits announce node sizes, node weights and edge weights.
     skip, step = style // 100 + style // 10 % 10 * max(n_loads, 1), 1 + bool(style % 10)
     tails, heads, lines, weights = [], [], [], []

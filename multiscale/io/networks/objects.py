@@ -55,11 +55,10 @@ def from_tuples(edges: Iterable[Any], choices: Choices) -> Network:
     """Convert pairs of nodes, each perhaps followed by a weight or a dict of attributes."""
     rows = [row.tolist() if isinstance(row, np.ndarray) else row for row in edges]
     # Three lists of three with zeros on the diagonal are a matrix, not weighted edges.
-    is_matrix = [
-        isinstance(r, list) and r[i:][:1] == [0] and len(r) for i, r in enumerate(rows[:4])
-    ]
+    is_square = len(rows) == 3 and all(isinstance(row, list) and len(row) == 3 for row in rows)
+    is_matrix = is_square and all(row[i] == 0 for i, row in enumerate(rows))
     for row in rows:
-        is_edge = isinstance(row, tuple | list) and len(row) in (2, 3) and is_matrix != [3, 3, 3]
+        is_edge = isinstance(row, tuple | list) and len(row) in (2, 3) and not is_matrix
         if not is_edge or not all(isinstance(end, Hashable) for end in row[:2]):
             raise MultiscaleError(
                 f"{row!r:.60} is not an edge. Give (source, target) or (source, target, weight), "
@@ -77,8 +76,7 @@ def from_anndata(adata: Any, choices: Choices) -> Network:
     """Convert the neighbour graph of an AnnData. A named weight is another key of ``obsp``."""
     entry = adata.uns.get(name := choices.neighbors_key or "neighbors", {})
     usual = "connectivities" if name == "neighbors" else f"{name}_connectivities"
-    is_named = choices.weight not in (AUTO, None, "weight")
-    key = str(choices.weight if is_named else entry.get("connectivities_key", usual))
+    key = str(choices.weight if choices.names_weight else entry.get("connectivities_key", usual))
     if "distances" in key or key == entry.get("distances_key"):
         raise MultiscaleError(f"obsp[{key!r}] holds distances, not strengths. Use connectivities.")
     if key not in adata.obsp:

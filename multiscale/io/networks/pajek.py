@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from multiscale.errors import MultiscaleError
+from multiscale.io.cells import to_integer, to_weights
 from multiscale.io.grid import split_text
 from multiscale.io.networks.assemble import Choices, Columns, assemble_graph, numbered
-from multiscale.io.numbers import to_integer, to_weights
 from multiscale.model.network import Network
 
 TOKEN = re.compile(r'"[^"]*"|\S+')

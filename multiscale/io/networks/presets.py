@@ -6,14 +6,12 @@ import attrs
 import numpy as np
 import pyarrow.compute as pc
 
-from multiscale.errors import MultiscaleError, unknown
+from multiscale.errors import unknown
+from multiscale.io.cells import to_weights
 from multiscale.io.grid import Grid, matches
 from multiscale.io.networks.assemble import AUTO, Choices
 from multiscale.io.networks.columns import Table
-from multiscale.io.networks.vocabulary import best_weight, end_columns, words
-from multiscale.io.numbers import to_weights
-from multiscale.model.arrays import Flags
-from multiscale.model.network import counted
+from multiscale.io.vocabulary import best_weight, end_columns, words
 
 INTERACTIONS = ("physical", "genetic", "all")
 GENETIC = "(?i)genetic|synthetic|dosage|phenotypic"
@@ -38,9 +36,7 @@ def apply_presets(table: Table, choices: Choices) -> tuple[Table, Choices]:
     if "name" in plain and not end_columns(names) and choices.source is None:
         edges = rows.columns([plain.index("name")])
         if matches(edges, CYTOSCAPE_EDGE).all():  # Cytoscape has the ends only in "A (pp) B"
-            ends = [
-                pc.replace_substring_regex(edges, CYTOSCAPE_EDGE, end) for end in (r"\1", r"\2")
-            ]
+            ends = (pc.replace_substring_regex(edges, CYTOSCAPE_EDGE, rf"\{n}") for n in (1, 2))
             columns = [*ends, *(rows.columns([i]) for i in range(len(names)))]
             table = Table(["source", "target", *names], Grid.from_columns(columns, rows.lines))
     if konect := konect_kind(rows):
@@ -66,7 +62,7 @@ def is_mitab(grid: Grid) -> bool:
 def mitab_table(grid: Grid, choices: Choices) -> tuple[Table, Choices]:
     """Return the pairs that interact. A cell lists alternatives, and the first stands for it."""
     rows = grid if MITAB_ID.fullmatch(grid.row(0)[0]) else grid[1:]
-    rows = without(rows, matches(rows.columns([MITAB_NEGATIVE]), "(?i)^true$"), "marked negative")
+    rows = rows.without(matches(rows.columns([MITAB_NEGATIVE]), "(?i)^true$"), "marked negative")
     rows = _of_kind(rows, [MITAB_TYPE], choices)
     ends = (Table([], grid).find(end) for end in (choices.source or 1, choices.target or 2))
     columns = [pc.replace_substring_regex(rows.columns([end]), r"\|.*", "") for end in ends]
@@ -88,14 +84,6 @@ def without_dicts(text: str, choices: Choices) -> tuple[str, Choices]:
     return text, attrs.evolve(choices, weight=choices.weight and 3).preset(source=1, header=False)
 
 
-def without(rows: Grid, dropped: Flags, why: str) -> Grid:
-    """Drop some rows, and note why."""
-    if dropped.all():
-        raise MultiscaleError(f"It has only rows {why}, and so no edge.")
-    notes = [f"{counted(int(dropped.sum()), 'row')} {why} dropped"] if dropped.any() else []
-    return attrs.evolve(rows[~dropped], notes=(*rows.notes, *notes))
-
-
 def _of_kind(rows: Grid, column: list[int], choices: Choices) -> Grid:
     """Keep the physical interactions, unless the user wants others or there are none."""
     if choices.interactions not in (None, *INTERACTIONS):
@@ -104,9 +92,9 @@ def _of_kind(rows: Grid, column: list[int], choices: Choices) -> Grid:
     if choices.interactions == "all" or (choices.interactions is None and genetic.all()):
         return rows
     if choices.interactions == "genetic":
-        return without(rows, ~genetic, "of physical interactions")
+        return rows.without(~genetic, "of physical interactions")
     kept = 'which interactions="all" (--interactions all) keeps'
-    return without(rows, genetic, f"of genetic interactions, {kept},")
+    return rows.without(genetic, f"of genetic interactions, {kept},")
 
 
 def _still_there(rows: Grid, *, by_direction: bool) -> Table:
@@ -117,4 +105,4 @@ def _still_there(rows: Grid, *, by_direction: bool) -> Table:
     order = np.lexsort((times, *ends.T))
     is_last = np.append(np.diff(ends[order], axis=0).any(axis=1), True)[np.argsort(order)]
     gone = ~is_last | matches(rows.columns([2]), "^-")
-    return Table([], attrs.evolve(rows, notes=without(rows, gone, "since undone").notes), ~gone)
+    return Table([], attrs.evolve(rows, notes=rows.without(gone, "since undone").notes), ~gone)

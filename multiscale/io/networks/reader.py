@@ -22,8 +22,7 @@ from multiscale.io.networks.markup import read_xml
 from multiscale.io.networks.node_link import read_node_link
 from multiscale.io.networks.objects import from_anndata, read_h5ad
 from multiscale.io.networks.pajek import read_pajek
-from multiscale.io.text import split_rows
-from multiscale.io.workbook import read_sheet
+from multiscale.io.tables import read_sheet, split_rows
 from multiscale.model.network import Network, counted
 
 TEXT_READERS: dict[str, Callable[[str, Choices], Network]] = {
@@ -160,7 +159,7 @@ def _read_table(grid: Grid, format: str | None, choices: Choices) -> Network:
     if format == "mitab" or (format is None and presets.is_mitab(grid)):
         return read_edge_list(*presets.mitab_table(grid, choices))
     is_open = not (format or choices.source or choices.target or presets.konect_kind(grid))
-    if format == "matrix" or (is_open and choices.weight in (AUTO, None, "weight")):
+    if format == "matrix" or (is_open and not choices.names_weight):
         if network := matrices.read_matrix(grid, choices, format == "matrix"):
             return network
         if format == "matrix":
@@ -185,7 +184,7 @@ def _read_array(data: bytes, choices: Choices) -> Network:
     found = {name: value for name, value in saved.items() if getattr(value, "ndim", 0) == 2}
     squares = [name for name, value in found.items() if value.shape[0] == value.shape[1]]
     names = [choices.weight] if choices.weight in found else squares or list(found)
-    if len(names) != 1 or choices.weight not in (AUTO, None, "weight", *found):
+    if len(names) != 1 or (choices.names_weight and choices.weight not in found):
         raise MultiscaleError(f"Name one of its matrices, {names}, with weight (--weight).")
     choices = attrs.evolve(choices, weight=choices.weight and AUTO)
     return noted(matrices.assemble_matrix(found[names[0]], choices), [f"variable {names[0]!r}"])

@@ -11,9 +11,9 @@ import attrs
 import numpy as np
 
 from multiscale.errors import MultiscaleError
+from multiscale.io.cells import MISSING
 from multiscale.io.files import PathLike
 from multiscale.io.groups.complexes import DECLARATION, ORIGIN, from_grid
-from multiscale.io.numbers import MISSING
 from multiscale.io.output import (
     TABLE_SUFFIXES,
     as_lines,
@@ -22,7 +22,7 @@ from multiscale.io.output import (
     write_table,
     write_text,
 )
-from multiscale.io.text import split_rows
+from multiscale.io.tables import split_rows
 from multiscale.model.complex import Complexes
 from multiscale.model.level import Candidate, Level
 from multiscale.model.network import Network
