@@ -151,6 +151,18 @@ def test_a_second_header_row_is_never_read_as_data(read, names):
     assert read(f"{names}\n# latin,Apis,Musca,Noctua\n{body}").nodes == clean.nodes
 
 
+@pytest.mark.parametrize("sites", ["1,2,3,4", "2001,2002,2003,2004"])
+def test_numbered_columns_under_a_named_corner_are_no_row(read, sites):
+    network = read(f"species,{sites}\nrose,1,0,0,2\niris,0,3,0,1\nlily,0,0,1,1\n")
+    assert network.nodes == ("rose", "iris", "lily", *sites.split(","))
+    assert read("a,0,1,2,3\nb,1,0,0,2\nc,2,0,0,1\nd,3,2,1,0\n").nodes == tuple("abcd")
+
+
+def test_a_square_whose_column_names_r_rewrote(read):
+    network = read('"","X1","a.b","c"\n"1",0,1,2\n"a-b",1,0,0\n"c",2,0,0\n')
+    assert (network.nodes, weights(network)) == (("1", "a-b", "c"), [1, 2])
+
+
 def test_matrix_market_without_its_banner_keeps_no_line_of_sizes(read):
     assert read("% made by hand\n9 9 2\n1 2 5\n2 3 1\n", "a.mtx").nodes == ("1", "2", "3")
 

@@ -141,9 +141,18 @@ def _find_layout(grid: Grid, header: bool | None) -> tuple[list[str], Grid] | No
     is_axis = len({*top[-n:]}) == n > NARROW and all(map(str.isdigit, top))
     is_axis = is_axis and (len(top) == n or top[1:][:SAMPLE] == side)
     is_corner = not top[0] or (not _are_entries(top[:1]) and _are_entries(side))
+    is_axis = is_axis or _counts_columns(top, n)
     is_named = is_axis or is_corner or not _are_entries(top[1:]) or top == side
     has_header = is_named if header is None else header
     return top if has_header else [], grid.below_titles(start, has_header)
+
+
+def _counts_columns(top: list[str], n_below: int) -> bool:
+    """Tell "species, 1, 2, 3, 4", or a run of years, from the first row of a square."""
+    if len(top) <= NARROW or is_number(top[0]) or not re.fullmatch("[0-9]{1,4}", top[1]):
+        return False
+    may_be_diagonal = top[1] == "0" and len(top) - 2 == n_below
+    return top[1:] == numbered(len(top) - 1, len(top), int(top[1])) and not may_be_diagonal
 
 
 def _without_units(grid: Grid, start: int) -> Grid | None:
