@@ -142,7 +142,7 @@ def test_a_matrix_with_a_flaw_is_not_offered_as_edges(read):
 def test_a_second_header_row_is_never_read_as_data(read, names):
     body = "rose,1,0,0\niris,0,3,0\nlily,0,0,1\nsage,2,0,1\n"
     clean = read(f"{names}\n{body}")
-    for units in ",n,n,n", "Unit,kg,kg,g", ",(n),(%),(1/h)", ",kg,,":
+    for units in ",n,n,n", "Unit,kg,kg,g", ",(n),(%),(1/h)", ",kg,,", ",-,-,-", ",kg,-,-":
         network = read(f"{names}\n{units}\n{body}")
         assert (network.nodes, weights(network)) == (clean.nodes, weights(clean))
         assert "line 2 skipped as units" in network.summary()
@@ -156,6 +156,13 @@ def test_numbered_columns_under_a_named_corner_are_no_row(read, sites):
     network = read(f"species,{sites}\nrose,1,0,0,2\niris,0,3,0,1\nlily,0,0,1,1\n")
     assert network.nodes == ("rose", "iris", "lily", *sites.split(","))
     assert read("a,0,1,2,3\nb,1,0,0,2\nc,2,0,0,1\nd,3,2,1,0\n").nodes == tuple("abcd")
+
+
+def test_a_matrix_row_without_a_name_is_no_node(read):
+    assert weights(read("x,a,b,c\n,-,-,-\na,0,1,2\nb,1,0,3\nc,2,3,0\n")) == [1, 2, 3]
+    assert weights(read("a,b,c\n,-,-\n1,,-\n2,3,\n")) == [1, 2, 3]
+    with pytest.raises(ms.MultiscaleError, match="Line 4 has no name"):
+        read("plant,bee,fly,moth,wasp\nrose,1,0,0,0\niris,0,3,0,1\n,1,3,0,1\n")
 
 
 def test_a_square_whose_column_names_r_rewrote(read):

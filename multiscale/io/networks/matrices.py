@@ -113,6 +113,8 @@ def read_matrix(grid: Grid, choices: Choices, sure: bool) -> Network | None:
         network = assemble_matrix(matrix, choices, side, across)
     else:
         return None
+    if network and has_side and "" not in names[-m:] and "" in (side := rows.column(0)):
+        raise MultiscaleError(f"Line {rows.lines[side.index('')]} has no name. Give it one.")
     return network and noted(network, [*rows.notes, *notes])
 
 
@@ -135,6 +137,11 @@ def _find_layout(grid: Grid, header: bool | None) -> tuple[list[str], Grid] | No
     else:
         return None
     side, n = rows[:SAMPLE].column(0), len(rows)
+    # A row of dashes gives no units, unless it is the first row of a triangle without names.
+    is_triangle = n == len(top) and top[0] and _are_entries(side)
+    is_dashed = n > 1 and not (side[0] or is_triangle or {*rows.row(0)} - {"", "-"})
+    if is_dashed and not _are_entries(top + side) and (rest := _without_units(grid, start)):
+        return _find_layout(rest, header)
     if not _are_entries(rows[:SAMPLE].columns([1]).to_pylist(), slack):
         return None
     # Numbers on top are names if there is one for each row, or they follow a corner.
