@@ -26,8 +26,8 @@ class CheckedPrepared:
         A typical scale for the network.
     improves
         Whether `improve` may be called.
-    scored, scores_at_once
-        Whether `qualities` may be called, and whether many scales cost no more than one.
+    scored
+        Whether `qualities` may be called.
     """
 
     def __init__(self, detector: Detector, network: Network) -> None:
@@ -38,8 +38,7 @@ class CheckedPrepared:
         self._parts = parts_of(detector, PREPARED_PARTS, self._prepared)
         self.start = float(self._parts.get("start", detector.axis.start))
         self.improves = "improve" in self._parts
-        self.scores_at_once = "qualities" in self._parts
-        self.scored = self.scores_at_once or "quality" in self._parts
+        self.scored = "qualities" in self._parts or "quality" in self._parts
 
     def partition(self, scale: float, rng: np.random.Generator) -> Labels:
         """Return the labels of one try, as small integers."""
@@ -51,7 +50,7 @@ class CheckedPrepared:
 
     def qualities(self, labels: Labels, scales: Floats) -> Floats:
         """Return a partition's quality at each scale."""
-        if self.scores_at_once:
+        if "qualities" in self._parts:
             part, answer = "qualities", self._parts["qualities"](labels, scales)
         else:
             part, answer = "quality", [self._parts["quality"](labels, at) for at in scales.tolist()]

@@ -4,13 +4,13 @@ import attrs
 import networkx as nx
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.cluster import SpectralClustering
 from sklearn.metrics import adjusted_rand_score
 
 import multiscale as ms
-from graphs import blocks, counts
+from graphs import blocks, counts, networks
 from multiscale.optimize.overlap import adjusted_rand
 
 
@@ -171,3 +171,16 @@ def test_the_adjusted_rand_index_is_scikit_learns(rows):
     a, b = (np.array(column, np.int32) for column in zip(*rows, strict=True))
     is_trivial = len({*a}) == len({*b}) and len({*a}) in (1, len(rows))
     assert adjusted_rand(a, b) == pytest.approx(0 if is_trivial else adjusted_rand_score(a, b))
+
+
+@settings(max_examples=40)
+@given(st.one_of(networks(14, signed=True), networks(14, directed=True)), st.sampled_from([1, 3]))
+def test_any_small_network_gets_a_sound_verdict(network, tries):
+    result = ms.detect(network, tries=tries, workers=1)
+    assert result.advice()
+    assert (result.best is None) == (not result.levels)
+    assert ((result.robustness_curve >= 0) & (result.robustness_curve <= 1 + 1e-9)).all()
+    for level in result.levels:
+        assert level.n_communities >= 2
+        assert 0 <= level.p_value <= 0.01
+        assert len(level.confidence) == network.n_nodes
