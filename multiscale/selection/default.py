@@ -17,10 +17,11 @@ from multiscale.selection.null import Null
 from multiscale.selection.peak import FIRM, ROBUST, SAME, Peak
 from multiscale.selection.refitting import Refitter
 from multiscale.selection.significance import Tester
-from multiscale.selection.ties import LEAST_SIZE, is_one_community
+from multiscale.selection.ties import LEAST_SIZE, Ties, is_one_community
 
-# Borders that are more local than this may be mere cuts through a continuum.
-LOCAL_BORDERS = 0.125
+# Borders more local than the first may be cuts through a continuum; if less sharp than the
+# second, they are.
+LOCAL_BORDERS, SHARP_BORDERS = 0.125, 0.3
 
 
 @attrs.frozen
@@ -64,15 +65,14 @@ class Rule:
         # A node's few nearest neighbours stay with it in any network, so small groups need more.
         if peak.robustness < min(FIRM, ROBUST + (1 - ROBUST) * LEAST_SIZE / size):
             return "unsteady"
-        # A cut through a continuum shifts as the scale changes; one along a real gap stays.
-        if ties and peak.endurance < FIRM and ties.border_locality(peak.labels) > LOCAL_BORDERS:
-            return "continuum"
-        return None
+        return "continuum" if ties and _cuts_a_continuum(peak, ties) else None
 
     def _drop_repeats(self, peaks: list[Peak]) -> None:
         ranked = sorted(_standing(peaks), key=lambda peak: (not peak.sharpened, -peak.appeal))
         for better, worse in combinations(ranked, 2):
-            if not better.objection and self.evidence.likeness(better.labels, worse.labels) >= SAME:
+            # A passing stage beside a level must differ from it more than a lasting one need.
+            same = ROBUST + (SAME - ROBUST) * worse.endurance
+            if not better.objection and self.evidence.likeness(better.labels, worse.labels) >= same:
                 worse.objection = "repeat"
 
     def _test(self, levels: list[Peak], null: Null) -> None:
@@ -109,6 +109,13 @@ class Rule:
         """Return the components or, for a partition that is those, the whole network."""
         components = self.evidence.components
         return canonical(components * (adjusted_rand(labels, components) < SAME))
+
+
+def _cuts_a_continuum(peak: Peak, ties: Ties) -> bool:
+    """Whether the borders are local, and either shift with the scale or mark no gap."""
+    if ties.border_locality(peak.labels) <= LOCAL_BORDERS:
+        return False
+    return peak.endurance < FIRM or ties.border_sharpness(peak.labels) < SHARP_BORDERS
 
 
 def _standing(peaks: list[Peak]) -> list[Peak]:

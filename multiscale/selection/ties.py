@@ -105,6 +105,23 @@ class Ties:
         by_community = np.bincount(left, counts * excess, len(sizes)) / crossings.clip(1)
         return float(np.average(by_community, weights=sizes))
 
+    def border_sharpness(self, labels: Labels) -> float:
+        """Return the share of the largest communities' leak that is left once they are blurred.
+
+        A gap leaks as much either way. A cut through a continuum leaks far less as a gradient.
+        """
+        edges, sizes = self.matrix.sign(), np.bincount(labels)[:TINY]
+        degrees = edges.sum(axis=1).clip(1)
+        profiles = (labels[:, None] == np.arange(len(sizes))).astype(float)
+        profiles -= degrees @ profiles / degrees.sum()
+        leaks = []
+        for _ in range(9):
+            stepped = edges @ profiles / degrees[:, None]
+            leaks.append(1 - degrees @ (profiles * stepped) / (degrees @ profiles**2))
+            profiles = (profiles + stepped) / 2
+        # A component leaks nothing, and is as sharp as can be.
+        return float(np.average((leaks[-1] + 1e-9) / (leaks[0] + 1e-9), weights=sizes))
+
 
 def dust(labels: Labels, components: Labels) -> Flags:
     """Return which nodes are in a component that is too small to count beside these communities."""
