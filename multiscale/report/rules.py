@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from multiscale.communities import lasting
 from multiscale.model.result import Result
 from multiscale.model.verdicts import FEW_SCALES
-from multiscale.selection import curve, paper, peak, ties
+from multiscale.selection import curve, default, paper, peak, ties
 
 Cite = Callable[[str], str]
 
@@ -97,14 +97,16 @@ def _checks(result: Result, tested: bool) -> list[str]:
     screening = (
         f"A candidate needed a robustness of {peak.ROBUST:g}, rising to {peak.FIRM:g} for "
         f"small communities, and at least half of the nodes in communities of {ties.LEAST_SIZE} or "
-        f"more; of two with a likeness of {peak.SAME:g} or more, one was kept."
+        f"more; of two with a likeness of {peak.SAME:g} or more, or down to {peak.ROBUST:g} for a "
+        "passing one, one was kept."
     )
     if not tested:
         return [screening, UNTESTED, "The level that lasted best was recommended."]
     return [
         screening,
-        f"One whose borders were those of a continuum was dropped, unless partitions "
-        f"{curve.GAPS[-1]:g} apart there still had a likeness of {peak.FIRM:g}.",
+        "One whose borders were those of a continuum was dropped, unless they marked a gap: "
+        f"their sharpness, times the likeness of partitions {curve.GAPS[-1]:g} apart, had to reach "
+        f"{default.LEAST_GAP:g}.",
         "The rest were levels if their modularity beat that of rewired networks with the same "
         f"degrees at p ≤ {result.significance:g}, given the neighbouring levels.",
         "The level that best combined lasting over scales with keeping edges inside communities "

@@ -11,7 +11,7 @@ from multiscale.engine.workers import Workers
 from multiscale.selection.curve import GAP, Curve, read_rung
 from multiscale.selection.evidence import Evidence
 from multiscale.selection.ladder import Ladder
-from multiscale.selection.peak import Peak
+from multiscale.selection.peak import FIRM, Peak
 from multiscale.selection.significance import resolution_of
 from multiscale.selection.ties import Ties
 
@@ -37,13 +37,12 @@ def cross_checked(
     def checked(peak: Peak) -> Peak:
         alike = np.array([np.mean([evidence.likeness(peak.labels, b) for b in a]) for a in tries])
         control = Peak.on(curve, int(np.argmax(alike * np.sqrt(curve.robustness))), peak.labels)
+        # The most alike rung may lie at the end of a long plateau.
+        control.endurance = float(curve.endurance[alike >= FIRM * alike.max()].max(initial=0))
         if alone:
             robustness = min(control.robustness, max(float(alike[control.rung]), 0.0))
             return attrs.evolve(control, rung=peak.rung, robustness=robustness)
-        return attrs.evolve(
-            peak,
-            robustness=min(peak.robustness, control.robustness),
-            endurance=min(peak.endurance, control.endurance),
-        )
+        robustness = min(peak.robustness, control.robustness)
+        return attrs.evolve(peak, robustness=robustness, endurance=control.endurance)
 
     return [checked(peak) for peak in peaks]

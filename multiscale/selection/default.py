@@ -19,9 +19,9 @@ from multiscale.selection.refitting import Refitter
 from multiscale.selection.significance import Tester
 from multiscale.selection.ties import LEAST_SIZE, Ties, is_one_community
 
-# Borders more local than the first may be cuts through a continuum; if less sharp than the
-# second, they are.
-LOCAL_BORDERS, SHARP_BORDERS = 0.125, 0.3
+# Borders more local than the first may be cuts through a continuum. They mark a gap if their
+# sharpness, times their endurance, reaches the second.
+LOCAL_BORDERS, LEAST_GAP = 0.125, 0.31
 
 
 @attrs.frozen
@@ -115,7 +115,7 @@ def _cuts_a_continuum(peak: Peak, ties: Ties) -> bool:
     """Whether the borders are local, and either shift with the scale or mark no gap."""
     if ties.border_locality(peak.labels) <= LOCAL_BORDERS:
         return False
-    return peak.endurance < FIRM or ties.border_sharpness(peak.labels) < SHARP_BORDERS
+    return peak.endurance * ties.border_sharpness(peak.labels) < LEAST_GAP
 
 
 def _standing(peaks: list[Peak]) -> list[Peak]:

@@ -84,12 +84,14 @@ def test_no_level_of_the_jazz_network_holds_crumbs(data):
 
 
 @pytest.mark.parametrize("method", ["rb", "cpm", "map", "stability", "isimb"])
-def test_separate_cliques_are_a_level_and_dust_is_counted_apart(method):
+def test_separate_cliques_are_a_level_and_dust_is_counted_apart(method, tmp_path):
     parts = [nx.complete_graph(6)] * 5 + [nx.path_graph(2), nx.empty_graph(3)]
     result = ms.detect(nx.disjoint_union_all(parts), method)
     assert counts(result) == [5]
     assert result.best.communities() == [set(range(6 * k, 6 * k + 6)) for k in range(5)]
     assert "Not counted as communities: 5 nodes" in str(result)
+    result.export(tmp_path / "levels.gmt")
+    assert len((tmp_path / "levels.gmt").read_text().splitlines()) == 5
 
 
 @pytest.mark.parametrize("method", ["rb", "isimb"])

@@ -46,9 +46,10 @@ def export_result(result: Result, path: PathLike) -> None:
     elif suffix == ".gmt":
         where, names = f"{result.sweep.method} at {result.sweep.parameter}", node_texts(network)
         rows = [
-            [f"level_{number}_community_{label}", f"{where} {level.scale:.4g}", *members]
+            [f"level_{number}_community_{label}", f"{where} {level.scale:.4g}", *members[label]]
             for number, level in enumerate(result.levels, 1)
-            for label, members in enumerate(_members(level, names))
+            for members in [_members(level, names)]
+            for label in level.counted_labels.tolist()
         ]
         write_text(as_lines(rows), path)
     else:
@@ -102,7 +103,8 @@ def complexes_to_json(found: Complexes) -> dict[str, Any]:
 
 
 def _describe(candidate: Candidate) -> dict[str, Any]:
-    names = [name for name in attrs.fields_dict(Candidate) if name not in ("partition", "network")]
+    by_node = ("partition", "network", "dust")
+    names = [name for name in attrs.fields_dict(Candidate) if name not in by_node]
     return {name: getattr(candidate, name) for name in ("n_communities", *names)}
 
 
