@@ -49,6 +49,12 @@ def test_format_1_opens_whole_and_can_be_used(name, tmp_path):
     assert record(ms.load(tmp_path / "again.msr")) == record(loaded)
 
 
+@pytest.mark.parametrize("name", ["dust", "two-mode", "paper-rule"])
+def test_format_2_opens_whole(name):
+    path = FORMAT_1.with_name("format-2") / f"{name}.msr"
+    assert_holds(ms.load(path), json.loads(path.with_suffix(".json").read_text(encoding="utf-8")))
+
+
 def test_the_schema_has_every_field_of_the_model():
     saved = {
         kind: {field.attribute for field in fields} for kind, fields in schema.RECORDS.values()
