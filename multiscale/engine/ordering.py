@@ -8,6 +8,10 @@ import numpy as np
 from multiscale.model.arrays import Integers
 from multiscale.model.network import Network
 from multiscale.model.partition import Partition, canonical
+from multiscale.optimize.potts import modularity
+
+# Fewer nodes fit in the cache in any order.
+CACHED_NODES = 100_000
 
 
 @attrs.frozen
@@ -33,6 +37,16 @@ class Ordering:
             return cls(nodes, order, order[:0])
         alone = (np.bincount(network.components)[network.components] == 1)[order]
         return cls(nodes, order[~alone], order[alone])
+
+    def by_locality(self, network: Network) -> "Ordering":
+        """Put a large network's neighbours side by side, so that they share the cache."""
+        if len(self.linked) < CACHED_NODES:
+            return self
+        objective, rng = modularity(self.core(network)), np.random.default_rng(0)
+        alone = np.arange(len(self.linked))
+        fine = objective.optimize(len(alone) ** 0.5, rng, alone)
+        coarse = objective.optimize(len(alone) ** 0.125, rng, fine)
+        return attrs.evolve(self, linked=self.linked[np.lexsort((fine, coarse))])
 
     def core(self, network: Network) -> Network:
         """Return the linked nodes, in order, with their edges."""

@@ -30,9 +30,9 @@ OBJECTIONS = {
     ),
     "unsteady": (
         "tries at nearby scales disagree",
-        "Each try divides the network differently, as happens in a random network or a single "
-        "population. If you expect groups, check the weights and any threshold that made the "
-        f"edges. {OTHER_METHODS}",
+        "Each try divides the network differently, as in a random network, a single population, "
+        "or one whose groups share no scale. If you expect groups, check the weights and any "
+        f"threshold that made the edges. {OTHER_METHODS}",
     ),
     "continuum": (
         "slices of a continuum",

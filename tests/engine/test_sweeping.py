@@ -6,7 +6,7 @@ from threadpoolctl import threadpool_info
 
 import multiscale as ms
 from graphs import blocks
-from multiscale.engine import memory, sweeping
+from multiscale.engine import memory, ordering, sweeping
 from multiscale.engine.progress import forecast
 
 
@@ -43,6 +43,14 @@ def test_one_worker_and_two_give_the_same_answer(method, monkeypatch):
     network, _ = blocks([25] * 4, 0.2, 0.05)
     one, two = (ms.detect(network, method, n_scales=20, seed=3, workers=count) for count in (1, 2))
     assert one == two
+
+
+def test_a_large_network_is_reordered_without_mixing_up_its_nodes(monkeypatch):
+    monkeypatch.setattr(ordering, "CACHED_NODES", 0)
+    network, labels = blocks([25] * 4, 0.4, 0.02)
+    order = np.random.default_rng(0).permutation(100)
+    result = ms.detect(network.adjacency[order][:, order], tries=3)
+    assert result.best.partition == ms.Partition(labels[order])
 
 
 def test_another_seed_gives_another_sweep():
