@@ -7,7 +7,7 @@ import numpy as np
 
 from multiscale.model.arrays import Integers
 from multiscale.model.network import Network
-from multiscale.model.partition import Partition, canonical
+from multiscale.model.partition import Partition
 from multiscale.optimize.potts import modularity
 
 # Fewer nodes fit in the cache in any order.
@@ -66,8 +66,8 @@ class Ordering:
         return self.spread(labels.astype(np.min_scalar_type(first + len(alone))), alone)
 
     def partition(self, labels: Integers) -> Partition:
-        """Return the partition of all nodes. Communities of one size are numbered by name."""
-        return Partition.numbered(self.labels(canonical(labels)), self.nodes)
+        """Return the partition of all nodes, given canonical labels, which it keeps."""
+        return Partition.numbered(self.labels(labels), self.nodes)
 
 
 def _spelling(node: Hashable) -> str:
