@@ -174,7 +174,7 @@ def test_the_table_and_the_picture_say_when_a_level_was_sharpened(ragged):
     result, _ = ragged
     assert "Level 1 was sharpened" in str(result)
     assert "Level 2 was sharpened" not in str(result)
-    lines = ms.plot.sweep(result, ax=Figure()).lines
+    lines = [line for ax in ms.plot.sweep(result, ax=Figure()).figure.axes for line in ax.lines]
     (tie,) = [line for line in lines if line.get_label() == "sharpened"]
     own = result.sweep.partition_at(result.levels[0].scale)
     assert tie.get_ydata().tolist() == [own.n_communities, 12]
