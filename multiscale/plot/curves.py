@@ -70,6 +70,7 @@ def sweep(subject: Result | Sweep, *, truth: Any = None, ax: style.Canvas = None
         ax.plot(swept.positions, result.robustness_curve, color=style.INK, lw=2, label="robustness")
         _draw_agreement(ax, swept, known, "robustness, NMI" if known.levels else "robustness")
         _draw_counts(right, swept, levels, style.GREY, 1)
+        _mark_counts(right, swept, [level for level in levels if level.sharpened])
         _mark_peaks(ax, result)
     else:
         _draw_counts(ax, swept, levels, style.INK, 1.8)
