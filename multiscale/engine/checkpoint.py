@@ -22,7 +22,7 @@ from multiscale.model.network import Network
 # Marks the SQLite file as ours, so that somebody else's database is never written to.
 APPLICATION_ID = int.from_bytes(b"mscp")
 SMALLEST_DATABASE = 512
-LAYOUT = 2
+LAYOUT = 3
 
 Array = NDArray[Any]
 

@@ -1,6 +1,7 @@
 """The nodes that a method works on, in an order that does not depend on the input's."""
 
 from collections.abc import Hashable, Sequence
+from functools import cached_property
 
 import attrs
 import numpy as np
@@ -55,9 +56,8 @@ class Ordering:
 
     def spread(self, values: np.ndarray, isolated: np.ndarray | float) -> np.ndarray:
         """Return values of the linked nodes, along the last axis, in the input's order."""
-        everyone = np.empty((*values.shape[:-1], len(self.nodes)), values.dtype)
-        everyone[..., self.linked], everyone[..., self.isolated] = values, isolated
-        return everyone
+        rest = np.full((*values.shape[:-1], len(self.isolated)), isolated, values.dtype)
+        return np.concatenate([values, rest], axis=-1).take(self._places, axis=-1)
 
     def labels(self, labels: Integers) -> Integers:
         """Return labels of the linked nodes in the input's order, in as few bytes as they fit."""
@@ -68,6 +68,13 @@ class Ordering:
     def partition(self, labels: Integers) -> Partition:
         """Return the partition of all nodes, given canonical labels, which it keeps."""
         return Partition.numbered(self.labels(labels), self.nodes)
+
+    @cached_property
+    def _places(self) -> Integers:
+        """Where each node of the input stands among the linked nodes and then the isolated."""
+        places = np.empty(len(self.nodes), np.intp)
+        places[np.append(self.linked, self.isolated)] = np.arange(len(places))
+        return places
 
 
 def _spelling(node: Hashable) -> str:

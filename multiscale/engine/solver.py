@@ -36,6 +36,7 @@ class Job:
     tries: range
     scales: Floats
     seed: int
+    has_every_try: bool
 
     @property
     def size(self) -> int:
@@ -50,6 +51,14 @@ class Outcome:
     labels: Labels
     qualities: Floats | None = None
     node_agreement: Floats | None = None
+
+
+@attrs.frozen
+class Solved:
+    """The labels of a job's tries at each of its scales and, if it has every try, their outcomes."""
+
+    labels: Integers
+    outcomes: dict[int, Outcome]
 
 
 class Solver:
@@ -91,8 +100,8 @@ class Solver:
             labels = self._try(scale, np.random.default_rng([seed, PROBE_STREAM]), start)
         return np.bincount(canonical(labels))
 
-    def solve(self, job: Job) -> Integers:
-        """Return the labels of each of the job's tries at each of its scales."""
+    def solve(self, job: Job) -> Solved:
+        """Make a job's tries."""
         found = np.empty((len(job.indices), len(job.tries), self.network.n_nodes), np.int32)
         with self._turn():
             for row, index in enumerate(job.indices):
@@ -101,7 +110,9 @@ class Solver:
                     finer = found[row - 1, column] if row else None
                     found[row, column] = self._try(float(job.scales[index]), rng, finer)
                     self.after_try()
-        return found.astype(np.min_scalar_type(found.max()))
+        complete = enumerate(job.indices if job.has_every_try else ())
+        outcomes = {index: self.judge((found[row], job.scales, index)) for row, index in complete}
+        return Solved(found.astype(np.min_scalar_type(found.max())), outcomes)
 
     def judge(self, request: tuple[Integers, Floats, int]) -> Outcome:
         """Return the outcome of all the tries at the scale with this index."""

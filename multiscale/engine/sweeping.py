@@ -15,9 +15,10 @@ from multiscale.engine.checkpoint import Checkpoint, open_checkpoint
 from multiscale.engine.fitting import fit_network
 from multiscale.engine.memory import workers_that_fit
 from multiscale.engine.ordering import Ordering
+from multiscale.engine.planning import COSTLY_SCALES, Plan
 from multiscale.engine.progress import forecast, is_shown, progress_bar
 from multiscale.engine.settings import MOST_SCALES, Settings, whole_number
-from multiscale.engine.solver import Job, Outcome, Solver, Traits
+from multiscale.engine.solver import Job, Outcome, Solved, Solver
 from multiscale.errors import MultiscaleError
 from multiscale.model.arrays import Floats, Integers, read_only
 from multiscale.model.network import Network
@@ -25,12 +26,6 @@ from multiscale.model.sweep import Sweep
 from multiscale.options import settings_of
 from multiscale.version import __version__
 
-# A chain of warm starts has at most this many scales, whatever the number of workers.
-CHAIN = 5
-# Tries are cheap for a detector that can start warm. Past this many edges, they fall with size.
-QUICK_TRIES, SLOW_TRIES, FULL_TRIES_EDGES = 24, 8, 32_000
-# The most scales in an automatic range: where all the quick tries are affordable, and elsewhere.
-CHEAP_SCALES, COSTLY_SCALES = 128, 64
 # Starting processes takes about this long, so less work than that stays in this one.
 PROCESS_START_SECONDS = 2.0
 # Where a checkpoint keeps the scales that were found.
@@ -107,25 +102,32 @@ class Run:
             pool = self._pool(stack, count)
             with progress_bar(f"{name}: preparing{self._forecast(scales)}", None, show):
                 traits = pool.alone(Solver.traits, None)
+                plan = Plan(self.solver.network.n_edges, traits.improves)
                 if scales is None:
-                    scales = self._find_scales(pool, traits)
+                    scales = self._find_scales(pool, traits.start, plan.most_scales)
                     if checkpoint:
                         checkpoint.save(SCALES_KEY, {"scales": scales})
-            jobs = self._jobs(scales, traits)
+            is_random = self.solver.detector.abilities.random
+            tries = (self.settings.tries or plan.tries) if is_random else 1
+            jobs = plan.jobs(scales, tries, self.settings.seed)
             done = {number: arrays["labels"] for number, arrays in saved.items()}
+            outcomes: dict[int, Outcome] = {}
 
-            def finish(job: Job, labels: Integers) -> None:
-                done[job.number] = labels
+            def finish(job: Job, solved: Solved) -> None:
+                done[job.number] = solved.labels
+                outcomes.update(solved.outcomes)
                 if checkpoint:
-                    checkpoint.save(job.number, {"labels": labels})
+                    checkpoint.save(job.number, {"labels": solved.labels})
 
             pending = [job for job in jobs if job.number not in done]
             steps = sum(job.size for job in pending)
             advance = stack.enter_context(progress_bar(f"{name}: sweeping", steps, show))
             pool = self._solve(stack, pool, count, pending, advance, finish)
             found = _by_scale(jobs, done)
-            requests = [(tries, scales, index) for index, tries in enumerate(found)]
-            return scales, found, pool.all(Solver.judge, requests)
+            unjudged = [index for index in range(len(scales)) if index not in outcomes]
+            judged = pool.all(Solver.judge, [(found[index], scales, index) for index in unjudged])
+            outcomes.update(zip(unjudged, judged, strict=True))
+            return scales, found, [outcomes[index] for index in range(len(scales))]
 
     def _checkpoint(self, stack: ExitStack, scales: Floats | None) -> Checkpoint | None:
         if self.settings.checkpoint is None:
@@ -159,43 +161,16 @@ class Run:
         shares = self.solver.detector.abilities.releases_gil
         return stack.enter_context(workers.threads(self.solver, count if shares else 1))
 
-    def _find_scales(self, pool: workers.Workers[Solver], traits: Traits) -> Floats:
+    def _find_scales(self, pool: workers.Workers[Solver], start: float, most: int) -> Floats:
         search = scale_range.Search(
             self.solver.detector.axis,
             lambda scale: pool.one(Solver.probe, (scale, self.settings.seed)),
-            traits.start,
+            start,
         )
         ends = scale_range.find_range(search, self.solver.network.n_components)
         if self.settings.n_scales:
             return scale_range.spaced(search.axis, *ends, self.settings.n_scales)
-        is_cheap = traits.improves and self.solver.network.n_edges <= FULL_TRIES_EDGES
-        return scale_range.lattice(search.axis, *ends, CHEAP_SCALES if is_cheap else COSTLY_SCALES)
-
-    def _tries(self, traits: Traits) -> int:
-        if not self.solver.detector.abilities.random:
-            return 1
-        most = QUICK_TRIES if traits.improves else SLOW_TRIES
-        affordable = round(most * (FULL_TRIES_EDGES / self.solver.network.n_edges) ** 0.6)
-        return self.settings.tries or max(2, min(most, affordable))
-
-    def _jobs(self, scales: Floats, traits: Traits) -> list[Job]:
-        """Divide the work into chains.
-
-        Tries improve along a chain. So they begin theirs at different scales, or every scale at
-        which they begin would look less robust than its neighbours.
-        """
-        tries = self._tries(traits)
-        # Fresh starts give steadier levels, so chains serve only where the work must be cut.
-        length = CHAIN if traits.improves and tries < QUICK_TRIES else 1
-        n_groups = min(length, tries)
-        length = n_groups if n_groups > 1 else length
-        work = [
-            (range(max(first, 0), min(first + length, len(scales))), range(group, tries, n_groups))
-            for group in range(n_groups)
-            for first in range(-group, len(scales), length)
-        ]
-        seed = self.settings.seed
-        return [Job(number, *each, scales, seed) for number, each in enumerate(work)]
+        return scale_range.lattice(search.axis, *ends, most)
 
     def _solve(
         self,
@@ -204,15 +179,15 @@ class Run:
         count: int,
         jobs: list[Job],
         advance: Callable[[int], None],
-        finish: Callable[[Job, Integers], None],
+        finish: Callable[[Job, Solved], None],
     ) -> workers.Workers[Solver]:
         """Run the jobs, in processes where threads would not help and they pay; return the pool."""
         if self.settings.executor is None:
             self.solver.after_try = lambda: advance(1)
             stack.callback(setattr, self.solver, "after_try", _stop)
             if count == 1 or self.solver.detector.abilities.releases_gil:
-                for job, labels in pool.each(Solver.solve, jobs):
-                    finish(job, labels)
+                for job, solved in pool.each(Solver.solve, jobs):
+                    finish(job, solved)
                 return pool
             while jobs:
                 job, started = jobs.pop(), time.perf_counter()
@@ -220,9 +195,9 @@ class Run:
                 if len(jobs) * (time.perf_counter() - started) > PROCESS_START_SECONDS:
                     pool = stack.enter_context(workers.processes(self.solver, count))
                     break
-        for job, labels in pool.each(Solver.solve, jobs):
+        for job, solved in pool.each(Solver.solve, jobs):
             advance(job.size)
-            finish(job, labels)
+            finish(job, solved)
         return pool
 
 

@@ -248,9 +248,10 @@ class Network:
         keep = np.asarray(positions, np.intp)
         adjacency = self.adjacency[keep][:, keep]
         adjacency.sort_indices()
-        attributes = {key: [row[i] for i in keep] for key, row in self.attributes.items()}
+        listed = keep.tolist()
+        attributes = {key: [row[i] for i in listed] for key, row in self.attributes.items()}
         modes = None if self.modes is None else read_only(self.modes[keep])
-        nodes = tuple(self.nodes[i] for i in keep)
+        nodes = tuple(map(self.nodes.__getitem__, listed))
         part = Network(nodes, adjacency, self.directed, attributes, (), modes, self.mode_names)
         return part if self.layout is None else attrs.evolve(part, layout=self.layout[keep])
 

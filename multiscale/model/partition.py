@@ -16,9 +16,10 @@ def dense_codes(labels: ArrayLike) -> Integers:
     values = np.asarray(labels)
     if values.ndim != 1:
         raise MultiscaleError(f"Labels must be one per node, not of shape {values.shape}.")
-    is_integer = values.dtype.kind == "i" and len(values)
+    is_integer = values.dtype.kind in "iu" and len(values)
     if is_integer and values.min() >= 0 and values.max() < len(values):
-        return values
+        # Unsigned labels would wrap around in their users' arithmetic.
+        return values if values.dtype.kind == "i" else values.astype(np.int32)
     if values.dtype == object:
         are_groups = all(
             isinstance(v, Collection) and not isinstance(v, str | bytes | tuple) for v in values
@@ -54,6 +55,17 @@ def intersect(a: Integers, b: Integers) -> Labels:
     return canonical(a.astype(np.int64) * (int(b.max(initial=0)) + 1) + b)
 
 
+@attrs.frozen
+class _Numbered:
+    """Labels that run from 0 by falling size already."""
+
+    labels: Labels
+
+
+def _by_size(labels: ArrayLike | _Numbered) -> Labels:
+    return labels.labels if isinstance(labels, _Numbered) else canonical(labels)
+
+
 @attrs.frozen(eq=False, repr=False)
 class Partition:
     """One community for each node.
@@ -72,7 +84,7 @@ class Partition:
     ([1, 0, 0], [{20, 30}, {10}])
     """
 
-    labels: Labels = attrs.field(converter=canonical)
+    labels: Labels = attrs.field(converter=_by_size)
     nodes: Sequence[Hashable] = attrs.field()
 
     @nodes.default
@@ -82,10 +94,9 @@ class Partition:
     @classmethod
     def numbered(cls, labels: Integers, nodes: Sequence[Hashable]) -> "Partition":
         """Return a partition in which communities of one size keep the order of their labels."""
-        partition, codes = cls(labels, nodes), dense_codes(labels).astype(np.int32)
-        if np.array_equal(np.bincount(codes), partition.sizes):
-            object.__setattr__(partition, "labels", read_only(codes))
-        return partition
+        codes = dense_codes(labels).astype(np.int32)
+        is_by_size = (np.diff(np.bincount(codes)) <= 0).all()
+        return cls(_Numbered(read_only(codes)) if is_by_size else codes, nodes)
 
     def __attrs_post_init__(self) -> None:
         if len(self.labels) != len(self.nodes):

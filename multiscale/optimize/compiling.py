@@ -66,7 +66,16 @@ def kernel(function: Function) -> Function:
     >>> double(21)
     42
     """
-    compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
+    return _compiled(function)
+
+
+def inlined(function: Function) -> Function:
+    """Compile a kernel into its callers, for one that is called once for every node."""
+    return _compiled(function, forceinline=True)
+
+
+def _compiled(function: Function, **options: bool) -> Function:
+    compiled: Any = numba.njit(nogil=True, error_model="numpy", **options)(function)
     # With no source file or no folder to write to, it is compiled in each process instead.
     with suppress(RuntimeError):
         compiled.enable_caching()

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from multiscale.optimize.compiling import kernel, prefetch
+from multiscale.optimize.compiling import inlined, kernel, prefetch
 
 Array = Any
 Penalties = tuple[float, ...]
@@ -20,8 +20,9 @@ ROUNDING = 1e-6
 RUNS = 4096
 # Less than one node in so many is not worth a pass over them all.
 FEW = 64
-# The nodes of larger graphs do not fit in the cache, so memory is asked for them in advance.
-CACHED = 30_000
+# Past the first number of nodes, they are best read in order. Past the second they outgrow the
+# last cache too, and only then does it pay to ask for them in advance.
+NEAR, CACHED = 30_000, 400_000
 
 
 class Graph(NamedTuple):
@@ -160,7 +161,7 @@ def _move(graph: Graph, penalties: Penalties, community: Array, order: Array) ->
     return sizes
 
 
-@kernel
+@inlined
 def look_ahead(
     graph: Graph, due: Array, place: int, labels: Array, link: Array, totals: Array
 ) -> None:
@@ -215,7 +216,7 @@ def wake(graph: Graph, community: Array, node: int, settled: Array, queue: Array
 def next_round(order: Array, settled: Array, woken: Array) -> Array:
     """Return the woken nodes: as they woke, or in visiting order where that spares the cache."""
     due = np.empty(len(woken) + 1, np.uint32)
-    if len(order) <= CACHED or FEW * len(woken) < len(order):
+    if len(order) <= NEAR or FEW * len(woken) < len(order):
         for place in range(len(woken)):
             due[place] = woken[place]
     else:
