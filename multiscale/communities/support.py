@@ -4,8 +4,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from multiscale.model.arrays import Floats, Integers, Sparse
-from multiscale.optimize.compiling import kernel
-from multiscale.optimize.leiden import Array
+from multiscale.optimize.compiling import Array, kernel
 from multiscale.selection.ladder import Ladder
 
 # A group is followed away from its home until its support is below this.

@@ -7,9 +7,9 @@ import numpy as np
 import scipy.sparse as sp
 
 from multiscale.model.network import Network
-from multiscale.optimize.rewiring import swap_ends
+from multiscale.optimize.rewiring import Pairs, swap_ends
 
-# Calls of `swap_ends`. One leaves part of a dense complex in place.
+# Rounds of `swap_ends`. One leaves part of a dense complex in place.
 ROUNDS = 5
 # A small network yields few decoys, and is cheap to search, so it is rewired more often.
 MOST_REWIRINGS, EDGES_FOR_ONE = 20, 150_000
@@ -38,8 +38,7 @@ def rewired(network: Network, rng: np.random.Generator) -> Network:
     bounds, oriented = np.array([0, len(mutual), len(pairs)]), np.array([False, True])
     apart = np.array(range(network.n_nodes) if network.modes is None else network.modes, np.int32)
     seed = rng.bit_generator.random_raw(1)
-    for _ in range(ROUNDS):
-        swap_ends(tails, heads, forward, backward, bounds, oriented, apart, seed)
+    swap_ends(Pairs(tails, heads, forward, backward), bounds, oriented, apart, ROUNDS, seed)
 
     ends = np.concatenate([tails, heads]), np.concatenate([heads, tails])
     shuffled = sp.csr_array((np.concatenate([forward, backward]), ends), adjacency.shape)

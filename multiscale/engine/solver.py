@@ -36,7 +36,7 @@ class Job:
     tries: range
     scales: Floats
     seed: int
-    has_every_try: bool
+    has_every_try: bool = False
 
     @property
     def size(self) -> int:
@@ -55,7 +55,7 @@ class Outcome:
 
 @attrs.frozen
 class Solved:
-    """The labels of a job's tries at each of its scales and, if it has every try, their outcomes."""
+    """The labels of a job's tries at each scale and, if it has every try, their outcomes."""
 
     labels: Integers
     outcomes: dict[int, Outcome]

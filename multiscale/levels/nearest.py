@@ -77,7 +77,8 @@ def _between(
     for _ in range(HALVINGS):
         middle = (fine + coarse) / 2
         scales = np.array([scale_at(detector.axis, middle)])
-        (tries,) = solver.solve(Job(0, range(1), range(sweep.tries or 1), scales, sweep.seed or 0))
+        job = Job(0, range(1), range(sweep.tries or 1), scales, sweep.seed or 0)
+        (tries,) = solver.solve(job).labels
         exact = tries[[count(ordering.partition(each)) == wanted for each in tries]]
         best = solver.judge((exact if len(exact) else tries, scales, 0)).labels
         found.append(ordering.partition(best))

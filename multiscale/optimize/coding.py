@@ -12,8 +12,8 @@ import math
 import numpy as np
 
 from multiscale.optimize import leiden
-from multiscale.optimize.compiling import kernel
-from multiscale.optimize.leiden import Array, Graph
+from multiscale.optimize.compiling import Array, kernel
+from multiscale.optimize.graph import CACHED, Graph
 
 # The columns of a community's book. The first two are also those of the masses.
 VISITS, SURPLUS, CUT, LENGTH = range(4)
@@ -156,7 +156,7 @@ def _move(graph: Graph, pace: float, community: Array, order: Array) -> Array:
             due, head, tail = leiden.next_round(order, settled, queue[:tail]), 0, 0
         node, head = due[np.uint64(head)], head + 1
         settled[node] = 1
-        if n > leiden.CACHED:
+        if n > CACHED:
             leiden.look_ahead(graph, due, head, community, link, books)
         own, n_touched = community[node], leiden.gather(graph, community, node, link, touched)
         visits, surplus, cut = pace * graph.masses[node, VISITS], graph.masses[node, SURPLUS], 0.0

@@ -10,6 +10,8 @@ from llvmlite import ir
 from numba.core import cgutils, event
 from numba.extending import intrinsic
 
+# Inside a kernel, numba infers the types.
+Array = Any
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -71,11 +73,11 @@ def kernel(function: Function) -> Function:
 
 def inlined(function: Function) -> Function:
     """Compile a kernel into its callers, for one that is called once for every node."""
-    return _compiled(function, forceinline=True)
+    return _compiled(function, inline=True)
 
 
-def _compiled(function: Function, **options: bool) -> Function:
-    compiled: Any = numba.njit(nogil=True, error_model="numpy", **options)(function)
+def _compiled(function: Function, *, inline: bool = False) -> Function:
+    compiled: Any = numba.njit(nogil=True, error_model="numpy", forceinline=inline)(function)
     # With no source file or no folder to write to, it is compiled in each process instead.
     with suppress(RuntimeError):
         compiled.enable_caching()

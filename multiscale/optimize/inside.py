@@ -4,8 +4,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from multiscale.model.arrays import Floats, Sparse
-from multiscale.optimize.compiling import kernel
-from multiscale.optimize.leiden import Array
+from multiscale.optimize.compiling import Array, kernel
 
 # Looking an edge up costs about as much as reading this many.
 LOOKUP_COST = 16

@@ -1,17 +1,16 @@
 """The Leiden algorithm (Traag, Waltman and van Eck 2019) for a flow minus a low-rank null.
 
-A graph is its CSR arrays. Indices are unsigned, which spares numba a check for negative ones.
 `masses` has a row per node, and two nodes repel by Σ_k penalties[k]·masses[i, k]·masses[j, k].
 `penalties` is a tuple, so each rank is compiled with that sum unrolled.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from multiscale.optimize.compiling import inlined, kernel, prefetch
+from multiscale.optimize.compiling import Array, inlined, kernel, prefetch
+from multiscale.optimize.graph import CACHED, Graph, aggregate, fetch_neighbours
 
-Array = Any
 Penalties = tuple[float, ...]
 
 # Flows are float32. A move must gain more than their rounding, or nodes could cycle for ever.
@@ -20,18 +19,8 @@ ROUNDING = 1e-6
 RUNS = 4096
 # Less than one node in so many is not worth a pass over them all.
 FEW = 64
-# Past the first number of nodes, they are best read in order. Past the second they outgrow the
-# last cache too, and only then does it pay to ask for them in advance.
-NEAR, CACHED = 30_000, 400_000
-
-
-class Graph(NamedTuple):
-    """A symmetric flow without its diagonal, and the null's masses."""
-
-    starts: Array
-    neighbours: Array
-    flows: Array
-    masses: Array
+# More nodes than this are quicker to visit in order.
+NEAR = 30_000
 
 
 @kernel
@@ -68,18 +57,6 @@ def coarsen(
         inherited[groups[node]] = community[node]
     renumber(inherited, len(community))
     return aggregate(graph, groups, n_groups), inherited
-
-
-@kernel
-def inside_flow(graph: Graph, labels: Array) -> float:
-    """Return the flow between nodes of one community, each pair counted both ways."""
-    starts, neighbours, flows, _ = graph
-    total = 0.0
-    for node in range(len(labels)):
-        own = labels[node]
-        for edge in range(starts[node], starts[node + 1]):
-            total += flows[edge] * (labels[neighbours[edge]] == own)
-    return total
 
 
 @kernel
@@ -172,18 +149,12 @@ def look_ahead(
         first = starts[due[place + 7]]
         prefetch(neighbours, first)
         prefetch(flows, first)
-        _fetch_neighbours(graph, due[place + 4], labels)
+        fetch_neighbours(graph, due[place + 4], labels)
         node = due[place + 2]
         for edge in range(starts[node], starts[node + np.uint64(1)]):
             label = labels[neighbours[edge]]
             prefetch(link, label)
             prefetch(totals, label)
-
-
-@kernel
-def _fetch_neighbours(graph: Graph, node: int, values: Array) -> None:
-    for edge in range(graph.starts[node], graph.starts[node + np.uint64(1)]):
-        prefetch(values, graph.neighbours[edge])
 
 
 @kernel
@@ -267,8 +238,8 @@ def refine(
     for turn in range(n):
         node = order[turn]
         if n > CACHED and turn + 4 < n:
-            _fetch_neighbours(graph, order[turn + 4], community)
-            _fetch_neighbours(graph, order[turn + 4], groups)
+            fetch_neighbours(graph, order[turn + 4], community)
+            fetch_neighbours(graph, order[turn + 4], groups)
         if joined[node] or sizes[community[node]] == 1:
             continue
         own, n_touched = community[node], np.uint64(0)
@@ -297,49 +268,6 @@ def refine(
             for k in range(rank):
                 totals[best, k] += masses[node, k]
     return groups, renumber(groups, n)
-
-
-@kernel
-def aggregate(graph: Graph, groups: Array, n_groups: int) -> Graph:
-    """Collapse each group to one node."""
-    starts, neighbours, flows, masses = graph
-    n, rank = masses.shape
-    # The nodes sorted by group. Group g ends at ends[g + 1].
-    ends, members = np.zeros(n_groups + 2, np.uint32), np.empty(n, np.uint32)
-    new_masses = np.zeros((n_groups, rank))
-    for node in range(n):
-        ends[groups[node] + 2] += 1
-        for k in range(rank):
-            new_masses[groups[node], k] += masses[node, k]
-    for group in range(n_groups):
-        ends[group + 2] += ends[group + 1]
-    for node in range(n):
-        members[ends[groups[node] + 1]] = node
-        ends[groups[node] + 1] += 1
-
-    new_starts = np.zeros(n_groups + 1, np.uint32)
-    room = np.int64(starts[n]) + 1
-    new_neighbours, new_flows = np.empty(room, np.uint32), np.empty(room, np.float32)
-    link, filled = np.zeros(n_groups, np.float32), np.uint64(0)
-    for group in range(n_groups):
-        first, end = filled, filled
-        for turn in range(ends[group], ends[group + 1]):
-            member = members[turn]
-            if n > CACHED and turn + 4 < n:
-                _fetch_neighbours(graph, members[turn + 4], groups)
-            for edge in range(starts[member], starts[member + np.uint64(1)]):
-                other = groups[neighbours[edge]]
-                new_neighbours[end] = other
-                end += np.uint64(link[other] == 0)
-                link[other] += flows[edge]
-        link[group] = 0
-        for place in range(first, end):
-            other = new_neighbours[place]
-            new_neighbours[filled], new_flows[filled] = other, link[other]
-            filled += np.uint64(link[other] != 0)
-            link[other] = 0
-        new_starts[group + 1] = filled
-    return Graph(new_starts, new_neighbours, new_flows, new_masses)
 
 
 @kernel

@@ -11,6 +11,7 @@ from scipy.special import entr
 
 from multiscale.model.arrays import Floats, Labels
 from multiscale.optimize import coding, leiden
+from multiscale.optimize.graph import Graph
 from multiscale.optimize.objective import checked_labels
 
 # Lighter flows would round to 0 in float32.
@@ -44,7 +45,7 @@ class MapEquation:
         ones = np.ones(flow.shape[0])
         both_ways = (flow + flow.T - 2 * sp.diags_array(flow.diagonal())) / 2
         visits, surplus = flow.T @ ones, (flow - flow.T) @ ones / 2
-        self._precise = leiden.Graph(
+        self._precise = Graph(
             both_ways.indptr.astype(np.uint32),
             both_ways.indices.astype(np.uint32),
             both_ways.data,

@@ -13,6 +13,8 @@ from multiscale.errors import MultiscaleError, unknown
 from multiscale.model.arrays import Floats, Labels
 from multiscale.model.partition import dense_codes
 from multiscale.optimize import leiden
+from multiscale.optimize.compiling import Array
+from multiscale.optimize.graph import Graph, aggregate, connected_pieces, inside_flow
 from multiscale.optimize.reference import Leidenalg
 
 
@@ -53,7 +55,7 @@ class Objective:
         largest = max(flow.data.max(initial=0), -flow.data.min(initial=0))
         self._unit = 2.0 ** math.frexp(largest)[1]
         self._coefficients = tuple(map(float, coefficients))
-        self._graph = leiden.Graph(
+        self._graph = Graph(
             flow.indptr.astype(np.uint32),
             flow.indices.astype(np.uint32),
             (flow.data / self._unit).astype(np.float32, copy=False),
@@ -100,7 +102,7 @@ class Objective:
     def terms(self, labels: ArrayLike) -> tuple[float, float]:
         """Return the flow inside communities, and the null inside them at resolution 1."""
         codes = checked_labels(labels, self._graph)
-        inside = self._unit * leiden.inside_flow(self._graph, codes) + self._constant
+        inside = self._unit * inside_flow(self._graph, codes) + self._constant
         expected = sum(
             coefficient * float(np.square(np.bincount(codes, column)).sum())
             for coefficient, column in zip(self._coefficients, self._graph.masses.T, strict=True)
@@ -115,19 +117,30 @@ class Objective:
     def between(self, labels: ArrayLike) -> tuple[Floats, Labels, Labels]:
         """Return the flow between communities that count from 0, as a CSR matrix's three arrays."""
         codes = checked_labels(labels, self._graph)
-        starts, others, flows, _ = leiden.aggregate(self._graph, codes, int(codes.max()) + 1)
+        starts, others, flows, _ = aggregate(self._graph, codes, int(codes.max()) + 1)
         filled = slice(starts[-1])
         flows = flows[filled] * np.float64(self._unit)
         return flows, others[filled].astype(np.int32), starts.astype(np.int32)
+
+    def connected(self, labels: ArrayLike) -> Labels:
+        """Return the connected pieces of each community, numbered as they first appear."""
+        codes = np.asarray(labels, np.int64)
+        _require_one_each(codes, self._graph)
+        pieces: Labels = connected_pieces(self._graph, codes)
+        return pieces
 
     @cached_property
     def _reference(self) -> Leidenalg:
         return Leidenalg(self._graph)
 
 
-def checked_labels(labels: ArrayLike, graph: leiden.Graph) -> leiden.Array:
+def checked_labels(labels: ArrayLike, graph: Graph) -> Array:
     """Return labels that are safe to give to the kernels, which check no bounds."""
     codes = dense_codes(labels)
-    if len(codes) != len(graph.masses):
-        raise MultiscaleError(f"There are {len(codes)} labels for {len(graph.masses)} nodes.")
+    _require_one_each(codes, graph)
     return codes.astype(np.uint32)
+
+
+def _require_one_each(labels: Array, graph: Graph) -> None:
+    if len(labels) != len(graph.masses):
+        raise MultiscaleError(f"There are {len(labels)} labels for {len(graph.masses)} nodes.")

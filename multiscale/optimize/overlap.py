@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from multiscale.optimize.compiling import kernel
-from multiscale.optimize.leiden import Array
+from multiscale.optimize.compiling import Array, kernel
 
 
 @kernel

@@ -3,7 +3,9 @@
 import numpy as np
 
 from multiscale.model.arrays import Labels
-from multiscale.optimize.leiden import Array, Graph, Penalties
+from multiscale.optimize.compiling import Array
+from multiscale.optimize.graph import Graph
+from multiscale.optimize.leiden import Penalties
 
 
 class Leidenalg:

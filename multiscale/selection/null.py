@@ -6,11 +6,11 @@ import attrs
 import numpy as np
 import scipy.sparse as sp
 
-from multiscale.model.arrays import Flags, Floats, Integers, Labels, Sparse
+from multiscale.model.arrays import Floats, Integers, Labels, Sparse
 from multiscale.model.network import Network
 from multiscale.optimize.objective import Objective
 from multiscale.optimize.potts import block_modularity
-from multiscale.optimize.rewiring import collapse, swap_ends
+from multiscale.optimize.rewiring import Pairs, collapse, swap_ends
 from multiscale.selection.ties import ROUNDS, tempered
 
 # Where more than this share of the pairs is linked, edges have no room to move, so weights do.
@@ -60,7 +60,7 @@ class Null:
             kinds, gains = np.zeros(len(tails)), _gains(np.append(tails, heads), logs, n)
         else:
             kinds, gains = 2 * np.floor(logs + 1e-9) + (forward < 0), np.ones(n)
-        kinds = 2 * np.unique(kinds, return_inverse=True)[1] + (backward == 0)
+        kinds = 2 * (kinds - kinds.min()).astype(np.int32) + (backward == 0)
         if modes is not None:
             kinds = 2 * kinds + modes[tails]
         return cls(tails, heads, forward, backward, kinds, network.directed, gains, unit, modes)
@@ -77,7 +77,7 @@ class Null:
         """Return the matrix of tempered weights."""
         weights = tempered(self.forward, self.unit), tempered(self.backward, self.unit)
         n = len(self.gains)
-        return sp.csr_array(collapse(self.tails, self.heads, *weights, n), shape=(n, n))
+        return sp.csr_array(collapse(Pairs(self.tails, self.heads, *weights), n), shape=(n, n))
 
     def strengths(self) -> tuple[Floats, Floats]:
         """Return the absolute weight that leaves each node, and that which enters it."""
@@ -93,8 +93,12 @@ class Null:
         backward = self.backward * leaving[self.heads] * entering[self.tails]
         return attrs.evolve(self, forward=forward, backward=backward)
 
-    def __getitem__(self, index: Integers | Flags) -> "Null":
-        columns = ("tails", "heads", "forward", "backward", "kinds")
+    def with_gains(self, power: int) -> "Null":
+        """Return the pairs with the gains of both ends multiplied in, or divided out."""
+        return self if (self.gains == 1).all() else self.scaled(*[self.gains**power] * 2)
+
+    def __getitem__(self, index: Integers) -> "Null":
+        columns = (*Pairs._fields, "kinds")
         return attrs.evolve(self, **{name: getattr(self, name)[index] for name in columns})
 
     def __len__(self) -> int:
@@ -112,14 +116,13 @@ class Rewiring:
     def draw(self, rng: np.random.Generator) -> "Rewiring":
         """Return a random version, in which every node has its degree and its strength."""
         real = self.pairs
-        pairs = real[np.arange(len(real))].scaled(1 / real.gains, 1 / real.gains)
+        pairs = real.with_gains(-1)
         # Where heads trade only with heads, arcs keep their direction and modes stay apart.
         oriented = (real.backward[self.class_bounds[:-1]] == 0) | (real.modes is not None)
-        columns = pairs.tails, pairs.heads, pairs.forward, pairs.backward
+        columns = Pairs(*(getattr(pairs, name).copy() for name in Pairs._fields))
         alone = np.arange(len(self.parents), dtype=np.int32)
-        for seed in rng.bit_generator.random_raw((2, 1)):
-            swap_ends(*columns, self.class_bounds, oriented, alone, seed)
-        pairs = pairs.scaled(real.gains, real.gains)
+        swap_ends(columns, self.class_bounds, oriented, alone, 2, rng.bit_generator.random_raw(1))
+        pairs = attrs.evolve(pairs, **columns._asdict()).with_gains(+1)
         return attrs.evolve(self, pairs=_balanced(pairs, real) if np.ptp(real.forward) else pairs)
 
     def objective(self) -> Objective:

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from multiscale.model.arrays import Floats, Labels, Sparse
 from multiscale.model.partition import canonical, intersect
-from multiscale.optimize.leiden import Graph
+from multiscale.optimize.graph import Graph
 from multiscale.optimize.objective import Objective
 from multiscale.selection.significance import fitted_resolution
 from multiscale.selection.softening import SLOTS, update_shares

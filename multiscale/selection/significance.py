@@ -15,6 +15,8 @@ from multiscale.selection.ties import tempered
 
 # How often a random step is repeated. A test that is close makes the square of this many draws.
 REPEATS = 4
+# Past this many edges a draw is slow and varies little, so a test may end after two.
+MANY_EDGES = 2_000_000
 
 
 @attrs.frozen
@@ -70,7 +72,8 @@ class Tester:
         least_spread = 0.25 * math.sqrt((share * (1 - share) + 1 / size) / size)
 
         optima: list[float] = []
-        for count in (REPEATS, REPEATS**2):
+        counts = [2, REPEATS, REPEATS**2] if len(weights) > MANY_EDGES else [REPEATS, REPEATS**2]
+        for count in counts:
             draws = [Draw(parents, resolution, self.seed, n) for n in range(len(optima), count)]
             optima += self.run(draws)
             p_value = _tail(observed, np.array(optima), least_spread)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from multiscale.optimize.compiling import kernel
-from multiscale.optimize.leiden import Array, Graph
+from multiscale.optimize.compiling import Array, kernel
+from multiscale.optimize.graph import Graph
 
 # A node keeps this many of its likeliest communities.
 SLOTS = 4

@@ -28,13 +28,17 @@ def tempered(weights: Floats, unit: float) -> Floats:
 def within(matrix: Sparse, labels: Integers) -> Sparse:
     """Return the entries whose row and column have the same label."""
     kept = np.repeat(labels, np.diff(matrix.indptr)) == labels[matrix.indices]
-    starts = np.append(0, np.cumsum(kept))[matrix.indptr]
-    return sp.csr_array((matrix.data[kept], matrix.indices[kept], starts), shape=matrix.shape)
+    inner = sp.csr_array(
+        (matrix.data * kept, matrix.indices.copy(), matrix.indptr.copy()), matrix.shape
+    )
+    inner.eliminate_zeros()
+    return inner
 
 
 def membership(labels: Integers) -> Sparse:
     """Return a matrix with a row per node, and a 1 in the column of its community."""
-    return sp.csr_array((np.ones(len(labels)), labels, np.arange(len(labels) + 1)))
+    starts = np.arange(len(labels) + 1, dtype=np.int32)
+    return sp.csr_array((np.ones(len(labels)), labels, starts))
 
 
 @attrs.frozen
@@ -59,9 +63,15 @@ class Ties:
         whole = np.zeros(self.matrix.shape[0], np.int32)
         return block_modularity(self.matrix, whole, self.modes, directed=False)
 
+    @cached_property
+    def _edges(self) -> Sparse:
+        return sp.csr_array(
+            (np.ones(self.matrix.nnz), self.matrix.indices, self.matrix.indptr), self.matrix.shape
+        )
+
     def connected(self, labels: Integers) -> Labels:
         """Return the partition into the connected pieces of each community."""
-        return canonical(connected_components(within(self.matrix, labels), connection="strong")[1])
+        return canonical(self.modularity.connected(labels))
 
     def without_crumbs(self, labels: Integers) -> Labels:
         """Return connected communities, with each crumb in the one that it is most tied to.
@@ -70,16 +80,17 @@ class Ties:
         """
         labels = self.connected(labels)
         while True:
-            member, sizes = membership(labels), np.bincount(labels)
-            links = (member.T @ self.matrix @ member).tocoo()
+            member, sizes, tiny = membership(labels), np.bincount(labels), _are_tiny(labels)
+            small = (tiny | (sizes < LEAST_SIZE))[labels]
+            links = (member[small].T.tocsr() @ self.matrix[small] @ member).tocoo()
             leaning_out = 2 * links.diagonal() < links.sum(axis=1)
-            crumbs = (sizes < LEAST_SIZE) | (leaning_out & _are_tiny(labels))
+            crumbs = (sizes < LEAST_SIZE) | (leaning_out & tiny)
             leaving = np.flatnonzero(crumbs[links.row] & (links.row != links.col))
             if not leaving.size:
                 return labels
             # Each crumb's strongest link comes first; one to a real community before any other.
             rows, columns = links.row[leaving], links.col[leaving]
-            order = np.lexsort((-links.data[leaving], crumbs[columns], rows))
+            order = np.lexsort((columns, -links.data[leaving], crumbs[columns], rows))
             first = order[np.unique(rows[order], return_index=True)[1]]
             joins = sp.coo_array((np.ones(len(first)), (rows[first], columns[first])), links.shape)
             labels = canonical(connected_components(joins)[1][labels])
@@ -91,18 +102,18 @@ class Ties:
         0 where any member may know any outsider. In a continuum, neighbours share a place, and the
         walker is still at the border.
         """
-        edges, member, sizes = self.matrix.sign(), membership(labels), np.bincount(labels)
-        crossing, degrees = (edges @ member).tocoo(), np.diff(edges.indptr)
-        outward = labels[crossing.row] != crossing.col
-        nodes, left, counts = crossing.row[outward], crossing.col[outward], crossing.data[outward]
-        if not len(nodes):
-            return 0.0
-        entered = labels[nodes]
-        pair = np.unique(entered.astype(np.int64) * len(sizes) + left, return_inverse=True)[1]
-        anywhere = np.bincount(pair, counts)[pair] / np.bincount(labels, degrees)[entered]
-        excess = (counts - 1) / np.maximum(degrees[nodes] - 1, 1) - anywhere
-        crossings = np.bincount(left, counts, len(sizes))
-        by_community = np.bincount(left, counts * excess, len(sizes)) / crossings.clip(1)
+        member, sizes, degrees = (
+            membership(labels),
+            np.bincount(labels),
+            np.diff(self._edges.indptr),
+        )
+        # Rows are the nodes entered, or their communities; columns are the communities left.
+        crossing = (self._edges - within(self._edges, labels)) @ member
+        between = member.T.tocsr() @ crossing
+        pairs = crossing.power(2) - crossing
+        back = 1 / np.maximum(degrees - 1, 1) @ pairs
+        anywhere = 1 / np.bincount(labels, degrees).clip(1) @ between.power(2)
+        by_community = (back - anywhere) / between.sum(axis=0).clip(1)
         return float(np.average(by_community, weights=sizes))
 
     def border_sharpness(self, labels: Labels) -> float:
@@ -110,7 +121,7 @@ class Ties:
 
         A gap leaks as much either way. A cut through a continuum leaks far less as a gradient.
         """
-        edges, sizes = self.matrix.sign(), np.bincount(labels)[:TINY]
+        edges, sizes = self._edges, np.bincount(labels)[:TINY]
         degrees = edges.sum(axis=1).clip(1)
         profiles = (labels[:, None] == np.arange(len(sizes))).astype(float)
         profiles -= degrees @ profiles / degrees.sum()

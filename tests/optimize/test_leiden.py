@@ -5,6 +5,7 @@ import leidenalg
 import networkx as nx
 import numpy as np
 import pytest
+import scipy.sparse as sp
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -125,13 +126,25 @@ def test_both_optimisers_find_planted_blocks(model, resolution, directed, signed
         assert ms.Partition(found) == ms.Partition(labels)
 
 
-@pytest.mark.parametrize("count", [leiden.RUNS // 3, leiden.CACHED // 5])
+@pytest.mark.parametrize("count", [leiden.RUNS // 3, leiden.NEAR // 5, leiden.CACHED // 5])
 def test_graphs_visited_in_runs_and_fetched_ahead_are_partitioned_well(count):
-    network = ms.as_network(nx.ring_of_cliques(count, 6))
+    cliques = sp.kron(sp.eye_array(count), np.ones((6, 6)), "csr")
+    network = ms.Network.from_matrix(
+        cliques + sp.eye_array(6 * count, k=1), directed=False
+    ).unweighted()
     labels = constant_potts(network).optimize(0.5, np.random.default_rng(0))
     assert ms.Partition(labels) == ms.Partition(np.arange(6 * count) // 6)
     coded = MapEquation(network.adjacency).optimize(1, np.random.default_rng(0))
     assert ms.Partition(coded) == ms.Partition(labels)
+
+
+@given(networks(), st.data())
+def test_connected_pieces_are_those_of_networkx(network, data):
+    labels = np.array([data.draw(st.sampled_from([-7, 0, 2**40])) for _ in network.nodes])
+    graph = nx.from_scipy_sparse_array(network.adjacency)
+    graph.remove_edges_from([(a, b) for a, b in graph.edges if labels[a] != labels[b]])
+    pieces = ms.Partition(constant_potts(network).connected(labels)).communities()
+    assert sorted(map(sorted, pieces)) == sorted(map(sorted, nx.connected_components(graph)))
 
 
 def test_labels_of_the_wrong_length_are_refused():

@@ -80,6 +80,11 @@ class Colouring:
         return retained + self.overlap * (1 - mixing**2) - linked * mixing * (1 - mixing)
 
 
+def no_links(count: int) -> Links:
+    """Return the links among so many communities that have none."""
+    return np.empty(0), np.empty(0, np.int32), np.zeros(count + 1, np.int32)
+
+
 @kernel
 def _colour(
     links: Links,

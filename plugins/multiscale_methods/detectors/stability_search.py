@@ -9,8 +9,8 @@ import attrs
 import numpy as np
 
 import multiscale as ms
-from multiscale.optimize import Objective, kernel
-from multiscale_methods.detectors.stability_colours import Colouring
+from multiscale.optimize import Objective
+from multiscale_methods.detectors.stability_colours import Colouring, no_links
 from multiscale_methods.detectors.stability_modes import FADED
 from multiscale_methods.detectors.stability_series import LANES
 from multiscale_methods.detectors.stability_survey import Survey
@@ -129,32 +129,15 @@ class Continuous(ms.Scored):
         return Survey.of(labels, self._colouring(labels, self._colours), self._walk, time)
 
     def _colouring(self, labels: Labels, most: int) -> Colouring:
-        return Colouring.of(labels, self._first_order.between(labels), self._walk, most)
+        count = labels.max() + 1
+        # Links only tell apart the communities that share a colour.
+        links = self._first_order.between(labels) if count > most else no_links(count)
+        return Colouring.of(labels, links, self._walk, most)
 
     def _connected(self, labels: Labels) -> Labels:
-        flow = self._walk.flow
-        return _connected_parts(flow.indptr, flow.indices, labels.astype(np.int64)) - 1
+        return self._first_order.connected(labels)
 
 
 def _resolution(time: float) -> float:
     """Return modularity's resolution for a walker that has, by this time, made one step at most."""
     return -1 / math.expm1(-time)
-
-
-@kernel
-def _connected_parts(starts: Labels, neighbours: Labels, labels: Labels) -> Labels:
-    """Split each community into the parts that the network's own edges connect."""
-    parts, stack, count = np.zeros(len(labels), np.int32), np.empty(len(labels), np.int32), 0
-    for first in range(len(labels)):
-        if parts[first]:
-            continue
-        count += 1
-        parts[first], stack[0], height = count, first, 1
-        while height:
-            height -= 1
-            node = stack[height]
-            for other in neighbours[starts[node] : starts[node + 1]]:
-                if labels[other] == labels[node] and not parts[other]:
-                    parts[other], stack[height] = count, other
-                    height += 1
-    return parts
