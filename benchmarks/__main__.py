@@ -5,7 +5,7 @@ import platform
 
 import psutil
 
-from benchmarks import communities, complexes, functions, levels, peers, scaling, two_mode
+from benchmarks import communities, complexes, functions, levels, peers, reading, scaling, two_mode
 from benchmarks.common import data_folder
 
 PARTS = {
@@ -18,9 +18,11 @@ PARTS = {
     "walks": scaling.walks,
     "dense": scaling.dense,
     "startup": scaling.startup,
-    "reading": functions.reading,
-    "formats": functions.graph_formats,
+    "reading": reading.reading,
+    "formats": reading.graph_formats,
+    "files": reading.file_kinds,
     "functions": functions.functions,
+    "commands": functions.commands,
     "planted": levels.planted_levels,
     "trust": levels.trust,
     "labelled": levels.labelled,

@@ -61,6 +61,14 @@ def timed(work: Callable[[], Any]) -> tuple[float, Any]:
     return time.perf_counter() - started, answer
 
 
+def seconds(call: Callable[[], Any]) -> str:
+    """Return a table's cell for the time of one call."""
+    try:
+        return f"{timed(call)[0]:.3f}"
+    except ms.MultiscaleError:
+        return "refused"
+
+
 @attrs.frozen
 class Measurement:
     seconds: float

@@ -62,11 +62,11 @@ def blobs(seed, n_coarse, n_fine, size):
     return ms.as_network(graph, directed=False), [fine, fine // n_fine]
 
 
-def scanpy_graph(points):
+def scanpy_graph(points, **options):
     import scanpy as sc
 
     cells = sc.AnnData(points)
-    sc.pp.neighbors(cells, use_rep="X")
+    sc.pp.neighbors(cells, use_rep="X", **options)
     return cells
 
 

@@ -1,6 +1,6 @@
 """Finding the complexes of a network."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from numbers import Real
 from typing import Any, Literal, TypeAlias
 
@@ -153,13 +153,25 @@ class _Search:
     def run(self, tested: bool, workers: int, progress: bool | None) -> tuple[list[Complex], int]:
         """Return the complexes, best first, and how many rewirings their q-values rest on."""
         rewirings = rewirings_for(self.network) if tested else 0
-        with progress_bar(self.finder.name, rewirings + 1 if tested else None, progress) as advance:
-            complexes = by_score(self._complexes(self.network, np.random.default_rng(self.seed)))
-            if not (tested and complexes) or self._is_one_clique(complexes):
+        with (
+            progress_bar(self.finder.name, rewirings + 1 if tested else None, progress) as advance,
+            threads(self, workers if self.finder.abilities.releases_gil else 1) as pool,
+        ):
+            if not tested:
+                return self._found(None), 0
+            # The copies are searched beside the network, though they may turn out to be needless.
+            real = pool.start(_Search._found, None)
+            copies = [pool.start(_Search._decoys, number) for number in range(rewirings)]
+            complexes, decoys = real(), []
+            if not complexes or self._is_one_clique(complexes):
                 return complexes, 0
-            advance(1)
-            decoys = self._all_decoys(rewirings, workers, advance)
+            for copy in copies:
+                advance(1)
+                decoys.append(copy())
         return with_q_values(complexes, Merits.of(complexes, self.network), decoys), rewirings
+
+    def _found(self, _: None) -> list[Complex]:
+        return by_score(self._complexes(self.network, np.random.default_rng(self.seed)))
 
     def _complexes(self, network: Network, rng: np.random.Generator) -> tuple[Complex, ...]:
         return distinct(complexes_from(self.finder, network, rng))
@@ -170,16 +182,6 @@ class _Search:
         linked = {self.network.nodes[at] for at in np.flatnonzero(degrees)}
         complete = degrees.sum() == len(linked) * (len(linked) - 1)
         return bool(complete) and [each.members for each in complexes] == [linked]
-
-    def _all_decoys(
-        self, rewirings: int, workers: int, advance: Callable[[int], None]
-    ) -> list[Merits]:
-        decoys = []
-        with threads(self, workers if self.finder.abilities.releases_gil else 1) as pool:
-            for _, evidence in pool.each(_Search._decoys, range(rewirings)):
-                decoys.append(evidence)
-                advance(1)
-        return decoys
 
     def _decoys(self, number: int) -> Merits:
         rng = np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=[number]))

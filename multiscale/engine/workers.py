@@ -54,6 +54,11 @@ class Workers(Generic[Shared]):
         ((_, answer),) = self.each(task, [item])
         return answer
 
+    def start(self, task: Callable[[Shared, Item], Answer], item: Item) -> Callable[[], Answer]:
+        """Begin a task, which gets one BLAS thread, and return what waits for its answer."""
+        future = self.submit(partial(_on_one_blas_thread, task), item)
+        return lambda: next(self.completed([future])).result()
+
     def all(self, task: Callable[[Shared, Item], Answer], items: Sequence[Item]) -> list[Answer]:
         """Return the answers to `each` in the order of the items."""
         listed = list(items)
