@@ -23,7 +23,7 @@ from multiscale.selection.ties import Ties
 class Evidence:
     """The tries and, where the network is known, its ties, components and null.
 
-    All are over the linked nodes, in the order of their names.
+    All are over the linked nodes, in an `Ordering`.
     """
 
     ladder: Ladder

@@ -75,17 +75,15 @@ class Null:
 
     def arcs(self) -> Sparse:
         """Return the matrix of tempered weights."""
-        weights = tempered(self.forward, self.unit), tempered(self.backward, self.unit)
-        n = len(self.gains)
-        return sp.csr_array(collapse(Pairs(self.tails, self.heads, *weights), n), shape=(n, n))
+        return self._matrix(tempered(self.forward, self.unit), tempered(self.backward, self.unit))
 
-    def strengths(self) -> tuple[Floats, Floats]:
-        """Return the absolute weight that leaves each node, and that which enters it."""
-        weights, n = np.abs(np.append(self.forward, self.backward)), len(self.gains)
-        leaving = np.bincount(np.append(self.tails, self.heads), weights, n).astype(float)
-        if not self.directed:
-            return leaving, leaving
-        return leaving, np.bincount(np.append(self.heads, self.tails), weights, n).astype(float)
+    def magnitudes(self) -> Sparse:
+        """Return the matrix of absolute weights."""
+        return self._matrix(np.abs(self.forward), np.abs(self.backward))
+
+    def _matrix(self, forward: Floats, backward: Floats) -> Sparse:
+        pairs, n = Pairs(self.tails, self.heads, forward, backward), len(self.gains)
+        return sp.csr_array(collapse(pairs, n), shape=(n, n))
 
     def scaled(self, leaving: Floats, entering: Floats) -> "Null":
         """Return the pairs with each weight multiplied by a factor for either end."""
@@ -133,10 +131,21 @@ class Rewiring:
 
 def _balanced(pairs: Null, real: Null) -> Null:
     """Rescale the weights until each node has its real strength again (Sinkhorn's iteration)."""
-    wanted = np.array(real.strengths())
+    n, matrix = len(real.gains), pairs.magnitudes()
+    forward, backward = np.abs(real.forward), np.abs(real.backward)
+    wanted_out = np.bincount(real.tails, forward, n) + np.bincount(real.heads, backward, n)
+    wanted_in = np.bincount(real.heads, forward, n) + np.bincount(real.tails, backward, n)
+
+    def nudged(factors: Floats, sums: Floats, wanted: Floats) -> Floats:
+        return np.asarray(factors * np.sqrt(wanted / np.maximum(factors * sums, 1e-300)))
+
+    leaving: Floats = np.ones(n)
+    entering = leaving
     for _ in range(ROUNDS):
-        pairs = pairs.scaled(*np.sqrt(wanted / np.maximum(pairs.strengths(), 1e-300)))
-    return pairs
+        new = nudged(leaving, matrix @ entering, wanted_out)
+        entering = nudged(entering, leaving @ matrix, wanted_in) if real.directed else new
+        leaving = new
+    return pairs.scaled(leaving, entering)
 
 
 def _gains(ends: Integers, logs: Floats, n: int) -> Floats:

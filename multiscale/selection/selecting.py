@@ -68,6 +68,7 @@ def _by_default(
     sweep = result.sweep
     network = sweep.network if sweep.network and sweep.network.n_edges else None
     ordering = Ordering.of(sweep.nodes, network)
+    ordering = ordering.by_locality(network) if network else ordering
     core = network and ordering.core(network)
     ties = Ties.of(core) if core else None
     ladder = Ladder.of(sweep, ordering, ties)
