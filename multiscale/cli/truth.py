@@ -54,7 +54,7 @@ class Truth:
             return None
         from multiscale.io.groups.labels import align_truth, named_labels
         from multiscale.io.groups.matching import first_number
-        from multiscale.model.network import counted
+        from multiscale.model.wording import counted
 
         attributes = {} if network is None else network.attributes
         with flags_of("truth"):

@@ -19,9 +19,9 @@ from multiscale.io.networks.graphs import as_network
 from multiscale.kinds import kind_of
 from multiscale.levels.detection import detect
 from multiscale.model.complex import Complexes
-from multiscale.model.network import Network, counted
+from multiscale.model.network import Network
 from multiscale.model.tables import Table, Tabular
-from multiscale.model.wording import leaders, listed
+from multiscale.model.wording import counted, leaders, listed
 from multiscale.options import label_of
 from multiscale.registry import one_or_many, plugins
 

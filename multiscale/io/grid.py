@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from multiscale.errors import MultiscaleError
 from multiscale.model.arrays import Flags, Integers
-from multiscale.model.network import counted
+from multiscale.model.wording import counted
 
 Texts: TypeAlias = Any  # a pyarrow.LargeStringArray
 

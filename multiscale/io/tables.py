@@ -17,7 +17,7 @@ from multiscale.io.cells import FAILED_CELL
 from multiscale.io.files import ZIP, decode, parsing
 from multiscale.io.grid import Grid, Texts, flags, is_filled, matches, split_text, take, to_numpy
 from multiscale.model.arrays import Flags, Integers
-from multiscale.model.network import counted
+from multiscale.model.wording import counted
 
 SAMPLE_LINES = 200
 COMMENT = r"^\s*(#|%|//|```)"

@@ -12,18 +12,9 @@ from numpy.typing import ArrayLike
 
 from multiscale.errors import MultiscaleError
 from multiscale.model.arrays import Floats, Integers, Labels, Sparse, read_only
-from multiscale.model.repeats import FATES, SYMMETRY_TOLERANCE, merge_repeats
-
-MODE_NAMES = ("first", "second")
-
-
-class NameInMode(tuple[str, Hashable]):
-    """The pair ``("user", 1)``, which is written as ``user:1`` wherever a node becomes text."""
-
-    __slots__ = ()
-
-    def __str__(self) -> str:
-        return f"{self[0]}:{self[1]}"
+from multiscale.model.modes import MODE_NAMES, nodes_of_modes
+from multiscale.model.repeats import FATES, is_symmetric, merge_repeats
+from multiscale.model.wording import counted
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -176,7 +167,7 @@ class Network:
         rows.eliminate_zeros()
         entries = rows.tocoo()
         _require_finite(names, entries.row, entries.col, entries.data)
-        symmetric = _is_symmetric(rows)
+        symmetric = is_symmetric(rows)
         if directed is None:
             directed = not symmetric
         if symmetric and not directed:
@@ -314,21 +305,6 @@ class Network:
         return same_frame and mine == theirs and not (self.adjacency != other.adjacency).nnz
 
 
-def nodes_of_modes(
-    names: Sequence[Hashable], modes: Integers, mode_names: tuple[str, str] = MODE_NAMES
-) -> Sequence[Hashable]:
-    """Return the nodes of a two-mode network: the names, each with its mode's if any collide."""
-    if len(set(names)) == len(names):
-        return names
-    pairs = zip(modes.tolist(), names, strict=True)
-    return [NameInMode((mode_names[mode], name)) for mode, name in pairs]
-
-
-def counted(count: int, noun: str) -> str:
-    """Return "1 node" or "2,000 nodes"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def _distinct(nodes: Iterable[Hashable]) -> tuple[Hashable, ...]:
     names = tuple(nodes)
     if len(set(names)) < len(names):
@@ -346,8 +322,3 @@ def _require_finite(
             f"The edge from {names[tails[bad]]!r} to {names[heads[bad]]!r} has weight "
             f"{weights[bad]}. Give it a finite weight, or remove it."
         )
-
-
-def _is_symmetric(matrix: Sparse) -> bool:
-    excess = abs(matrix - matrix.T) - SYMMETRY_TOLERANCE * abs(matrix)
-    return not (excess.data > 0).any()

@@ -60,6 +60,12 @@ def merge_repeats(
     return sp.csr_array((values, matrix.indices, matrix.indptr), shape=(n, n)), n_merged, notes
 
 
+def is_symmetric(matrix: Sparse) -> bool:
+    """Tell whether a square matrix lists every edge both ways, up to rounding."""
+    excess = abs(matrix - matrix.T) - SYMMETRY_TOLERANCE * abs(matrix)
+    return not (excess.data > 0).any()
+
+
 def _by_edge_and_weight(keys: Integers, weights: Floats, counts: Integers) -> Integers:
     """Return the order of the rows. A sum of three or more floats depends on their order."""
     order = np.argsort(keys)

@@ -4,7 +4,7 @@ from typing import Any
 
 import attrs
 
-from multiscale.model.network import counted
+from multiscale.model.wording import counted
 
 AT_EDGE = "+ reaches the end of the sweep, and may last longer."
 BEST_BECAUSE = "of the levels, it best combines lasting over scales with keeping edges inside"

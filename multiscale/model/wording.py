@@ -3,6 +3,11 @@
 from collections.abc import Iterable, Mapping
 
 
+def counted(count: int, noun: str) -> str:
+    """Return "1 node" or "2,000 nodes"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def listed(items: Iterable[str]) -> str:
     """Join items as in a sentence.
 

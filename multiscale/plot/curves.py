@@ -12,9 +12,9 @@ from matplotlib.transforms import offset_copy
 from multiscale.model.contingency import Contingency
 from multiscale.model.distances import Distances
 from multiscale.model.level import Level
-from multiscale.model.network import counted
 from multiscale.model.result import Result
 from multiscale.model.sweep import Sweep
+from multiscale.model.wording import counted
 from multiscale.plot import style
 from multiscale.plot.subjects import Known, sweep_and_levels
 from multiscale.plot.ticks import drawn_borders, label_scales

@@ -14,9 +14,10 @@ from matplotlib.lines import Line2D
 from multiscale.errors import MultiscaleError
 from multiscale.model.arrays import Floats, Integers
 from multiscale.model.level import Level
-from multiscale.model.network import Network, counted
+from multiscale.model.network import Network
 from multiscale.model.partition import Partition
 from multiscale.model.result import Result
+from multiscale.model.wording import counted
 from multiscale.plot import placement, style
 from multiscale.plot.placement import Points, as_pairs
 from multiscale.plot.subjects import as_result, mode_titles, points_of

@@ -9,9 +9,11 @@ import numpy as np
 from multiscale.errors import MultiscaleError
 from multiscale.model.arrays import Integers
 from multiscale.model.level import Level
-from multiscale.model.network import MODE_NAMES, Network, counted
+from multiscale.model.modes import MODE_NAMES
+from multiscale.model.network import Network
 from multiscale.model.result import Result
 from multiscale.model.sweep import Sweep
+from multiscale.model.wording import counted
 from multiscale.plot.placement import Points
 
 

@@ -11,10 +11,10 @@ from multiscale.complexes.comparison import FinderComparison
 from multiscale.complexes.evaluation import Evaluation
 from multiscale.complexes.reference import LEAST_SIZE, MOST_SIZE
 from multiscale.model.complex import Complex, Complexes, Overlaps, nested, nodes_of
-from multiscale.model.network import Network, counted
+from multiscale.model.network import Network
 from multiscale.model.tables import Table
 from multiscale.model.verdicts import why_no_complex
-from multiscale.model.wording import spanning
+from multiscale.model.wording import counted, spanning
 from multiscale.plot import charts
 from multiscale.report import glossary, methods
 from multiscale.report.explorer import Explorer, Layer, Matches

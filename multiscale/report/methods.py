@@ -11,9 +11,9 @@ from multiscale.complexes.evaluation import Evaluation
 from multiscale.complexes.reference import LEAST_SIZE, MOST_SIZE
 from multiscale.errors import MultiscaleError
 from multiscale.model.complex import Complexes
-from multiscale.model.network import Network, counted
+from multiscale.model.network import Network
 from multiscale.model.result import Result
-from multiscale.model.wording import listed, spanning
+from multiscale.model.wording import counted, listed, spanning
 from multiscale.options import settings_of
 from multiscale.registry import method, plugins
 from multiscale.report import rules

@@ -6,7 +6,8 @@ import numpy as np
 
 from multiscale.contracts import Abilities
 from multiscale.model.arrays import Integers
-from multiscale.model.network import Network, nodes_of_modes
+from multiscale.model.modes import nodes_of_modes
+from multiscale.model.network import Network
 
 N_NODES = 48
 MODE_NAMES = ("user", "item")

@@ -26,8 +26,8 @@ from multiscale.io.groups.matching import folded
 from multiscale.io.tables import split_rows, to_grid
 from multiscale.io.vocabulary import end_columns
 from multiscale.model.complex import Complex, Complexes, nested
-from multiscale.model.network import counted
 from multiscale.model.values import hashable
+from multiscale.model.wording import counted
 
 FORMATS = ("lines", "columns", "gmt", "table", "json")
 ORIGIN = ("method", "options", "seed", "fdr", "rewirings")

@@ -12,7 +12,8 @@ from multiscale.errors import MultiscaleError, unknown
 from multiscale.io.cells import renumber
 from multiscale.io.vocabulary import best_weight
 from multiscale.model.arrays import Floats, Integers
-from multiscale.model.network import MODE_NAMES, Network, nodes_of_modes
+from multiscale.model.modes import MODE_NAMES, nodes_of_modes
+from multiscale.model.network import Network
 
 AUTO = "auto"
 FREE_NODES = 1_000_000

@@ -24,7 +24,7 @@ TIME = r"(1[89]|20)\d\d([01]\d[0-3]\d)?|\d+([-/])\d\d?\3\d.*|([6-9]|1\d)\d{8}(\d
 
 
 @attrs.frozen
-class Table:
+class EdgeTable:
     """Rows of edges, and the names of their columns if there are any."""
 
     names: list[str]
@@ -60,7 +60,7 @@ class Table:
         raise unknown("column", column, self.names or numbers)
 
 
-def choose_ends(table: Table, choices: Choices, *, trusted: bool = False) -> tuple[int, int]:
+def choose_ends(table: EdgeTable, choices: Choices, *, trusted: bool = False) -> tuple[int, int]:
     """Return the source and target columns. Unless `trusted`, a doubtful default is asked about."""
     if table.width < 2:
         raise MultiscaleError("It has one column. Put a tab or comma between an edge's two names.")
@@ -76,7 +76,9 @@ def choose_ends(table: Table, choices: Choices, *, trusted: bool = False) -> tup
     return source, target
 
 
-def choose_weight(table: Table, ends: Sequence[int], choices: Choices) -> tuple[int | None, str]:
+def choose_weight(
+    table: EdgeTable, ends: Sequence[int], choices: Choices
+) -> tuple[int | None, str]:
     """Return the weight column, if any, and what the summary should say of it."""
     names = table.names
     if choices.weight != AUTO:
@@ -109,7 +111,7 @@ def choose_weight(table: Table, ends: Sequence[int], choices: Choices) -> tuple[
     return likely[0], f"weights from {table.title(likely[0])}" if names else ""
 
 
-def check_one_mode(table: Table, ends: Sequence[int], has_loops: bool) -> None:
+def check_one_mode(table: EdgeTable, ends: Sequence[int], has_loops: bool) -> None:
     """Ask about two columns that name different things and share their numbers."""
     first, second = ({*words(table.names[end])} for end in ends)
     differ, are_ids = first ^ second, "id" in first & second or has_loops
@@ -123,7 +125,7 @@ def check_one_mode(table: Table, ends: Sequence[int], has_loops: bool) -> None:
         )
 
 
-def _named_ends(table: Table) -> tuple[int, int] | None:
+def _named_ends(table: EdgeTable) -> tuple[int, int] | None:
     """Return the best pair by its names. "source" may head a database, and "from" a year."""
     pairs = known.end_pairs(table.names)
     if table.width > 3:
@@ -132,13 +134,13 @@ def _named_ends(table: Table) -> tuple[int, int] | None:
     return next(linked, pairs[0] if pairs else None)
 
 
-def _is_period(table: Table, index: int) -> bool:
+def _is_period(table: EdgeTable, index: int) -> bool:
     # Under "from" and "to", long numbers are more often accounts than clock times.
     are_accounts = table.names[index].lower() not in ("start", "end") and table.share(index, LONG)
     return not are_accounts and table.share(index, TIME) == 1
 
 
-def _free_columns(table: Table, choices: Choices) -> list[int]:
+def _free_columns(table: EdgeTable, choices: Choices) -> list[int]:
     """Return the columns, two at least, that are not known to hold something other than nodes."""
     if table.names and known.are_twins(*table.names[:2]):
         return [0, 1]
@@ -153,7 +155,7 @@ def _free_columns(table: Table, choices: Choices) -> list[int]:
     return [index for index in range(table.width) if index not in ruled_out]
 
 
-def _refuse_measurements(table: Table, free: list[int]) -> None:
+def _refuse_measurements(table: EdgeTable, free: list[int]) -> None:
     """Refuse a table of values for each node, such as a matrix with one cell that is no number."""
     is_wide = len(free) > 3 and _are_distinct(table.sample(0)) and table.share(0, QUANTITY) < 0.5
     if _overlap(*map(table.sample, free[:2])) and not (is_wide and free[0]):
@@ -168,7 +170,7 @@ def _refuse_measurements(table: Table, free: list[int]) -> None:
             )
 
 
-def _confirm_ends(table: Table, free: list[int]) -> tuple[int, int]:
+def _confirm_ends(table: EdgeTable, free: list[int]) -> tuple[int, int]:
     """Return the first two free columns, unless the third seems to hold nodes too."""
     _refuse_measurements(table, free)
     if len(free) == 2:
@@ -200,7 +202,7 @@ def _are_distinct(cells: list[str]) -> bool:
     return len({*cells}) == len(cells)
 
 
-def _rises(table: Table, index: int) -> bool:
+def _rises(table: EdgeTable, index: int) -> bool:
     """Tell whether a column never falls, passes 1, and has more than a few values."""
     values = np.array(table.sample(index) if table.share(index, r"\d+(\.\d+)?") == 1 else [], float)
     return bool(len({*values}) > 5 and (np.diff(values) >= 0).all() and values[-1] > 1)

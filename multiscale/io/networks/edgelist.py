@@ -12,17 +12,22 @@ from multiscale.io.cells import FAILED_CELL, MISSING, encode_names, renumber, re
 from multiscale.io.grid import Grid, among, matches
 from multiscale.io.networks import columns
 from multiscale.io.networks.assemble import Choices, assemble, noted
-from multiscale.io.networks.columns import ASK_ADJACENCY, Table
+from multiscale.io.networks.columns import ASK_ADJACENCY, EdgeTable
 from multiscale.io.networks.presets import apply_presets
 from multiscale.io.vocabulary import TOTALS
 from multiscale.model.arrays import Integers
-from multiscale.model.network import Network, counted
+from multiscale.model.network import Network
+from multiscale.model.wording import counted
 
 MAX_LOOPS = 0.8
 
 
 def read_edge_list(
-    table: Table, choices: Choices, *, trusted: bool = False, own: Callable[..., Any] | None = None
+    table: EdgeTable,
+    choices: Choices,
+    *,
+    trusted: bool = False,
+    own: Callable[..., Any] | None = None,
 ) -> Network:
     """Read rows as edges. `own` gives a pandas table's own values for lines and columns."""
     if not len(table.rows):
@@ -69,7 +74,7 @@ def _rows_with_nodes(rows: Grid, ends: Sequence[int]) -> tuple[Grid, list[str], 
 
 
 def _check_ends(
-    table: Table, ends: Sequence[int], tails: Integers, heads: Integers, choices: Choices
+    table: EdgeTable, ends: Sequence[int], tails: Integers, heads: Integers, choices: Choices
 ) -> str:
     """Ask if the columns cannot be the ends of one mode's edges. Return a hint if they may not."""
     if (n_loops := int((tails == heads).sum())) > MAX_LOOPS * len(tails):
@@ -101,7 +106,7 @@ def _read_ends(rows: Grid, ends: Sequence[int]) -> tuple[list[str], Integers]:
     return nodes, codes
 
 
-def _refuse_ragged(table: Table) -> None:
+def _refuse_ragged(table: EdgeTable) -> None:
     """Refuse rows whose cells may have slipped into other columns."""
     rows = table.rows
     expected = len(table.names) or int(np.bincount(rows.widths).argmax())

@@ -13,7 +13,7 @@ from multiscale.errors import MultiscaleError
 from multiscale.io.files import parsing
 from multiscale.io.grid import Grid, Texts
 from multiscale.io.networks.assemble import Choices
-from multiscale.io.networks.columns import Table
+from multiscale.io.networks.columns import EdgeTable
 from multiscale.io.networks.edgelist import read_edge_list
 from multiscale.io.networks.matrices import assemble_matrix, is_adjacency, read_named
 from multiscale.io.networks.neighbours import read_nominations
@@ -33,7 +33,7 @@ def from_frame(frame: pd.DataFrame, choices: Choices) -> Network:
     if is_open and (network := _as_matrix(frame, names, choices)):
         return network
     rows = Grid.from_columns([_texts(column) for _, column in frame.items()], np.arange(len(frame)))
-    if is_open and (survey := read_nominations(Table(names, rows), choices)):
+    if is_open and (survey := read_nominations(EdgeTable(names, rows), choices)):
         egos: Any = dict(zip(rows.column(0), frame.iloc[:, 0].tolist(), strict=True))
         return attrs.evolve(survey, nodes=tuple(egos.get(node, node) for node in survey.nodes))
 
@@ -42,7 +42,7 @@ def from_frame(frame: pd.DataFrame, choices: Choices) -> Network:
         return pairs[np.arange(len(places)), places % 2].tolist()
 
     try:
-        return read_edge_list(Table(names, rows), choices, own=own)
+        return read_edge_list(EdgeTable(names, rows), choices, own=own)
     except MultiscaleError as error:
         raise MultiscaleError(str(error).replace("Line ", "Row ", 1)) from None
     except TypeError as error:

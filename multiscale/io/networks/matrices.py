@@ -15,7 +15,8 @@ from multiscale.io.grid import Grid, among, is_filled, take
 from multiscale.io.networks.assemble import Choices, noted, numbered
 from multiscale.io.networks.header import MAX_TITLE_ROWS
 from multiscale.io.vocabulary import TOTALS, best_weight, end_columns
-from multiscale.model.network import Network, counted
+from multiscale.model.network import Network
+from multiscale.model.wording import counted
 
 # A table of numbers up to this wide could also be edges with weights and times.
 NARROW = 4

@@ -9,7 +9,7 @@ from multiscale.errors import MultiscaleError
 from multiscale.io.cells import MISSING, encode_names, to_integer, to_weights
 from multiscale.io.grid import Grid, among, is_filled, split_text, take
 from multiscale.io.networks.assemble import Choices, assemble, noted, numbered
-from multiscale.io.networks.columns import Table
+from multiscale.io.networks.columns import EdgeTable
 from multiscale.io.vocabulary import end_columns
 from multiscale.model.network import Network
 
@@ -38,7 +38,7 @@ def read_adjacency_list(grid: Grid, choices: Choices, *, is_sif: bool = False) -
     return noted(assemble(nodes, ends, None, choices), grid.notes)
 
 
-def read_nominations(table: Table, choices: Choices) -> Network | None:
+def read_nominations(table: EdgeTable, choices: Choices) -> Network | None:
     """Read a survey in which columns such as Friend1, Friend2 and Friend3 name other rows."""
     stems = [re.sub(r"\d+$", "", name) for name in table.names]
     series = [i for i, stem in enumerate(stems) if stems.count(stem) > 2 and i and stem]

@@ -10,7 +10,7 @@ from multiscale.errors import unknown
 from multiscale.io.cells import to_weights
 from multiscale.io.grid import Grid, matches
 from multiscale.io.networks.assemble import AUTO, Choices
-from multiscale.io.networks.columns import Table
+from multiscale.io.networks.columns import EdgeTable
 from multiscale.io.vocabulary import best_weight, end_columns, words
 
 INTERACTIONS = ("physical", "genetic", "all")
@@ -20,13 +20,13 @@ MITAB_TYPE, MITAB_NEGATIVE = 11, 35
 CYTOSCAPE_EDGE = r"^(.+?) \([^()]+\) (.+)$"
 
 
-def apply_presets(table: Table, choices: Choices) -> tuple[Table, Choices]:
+def apply_presets(table: EdgeTable, choices: Choices) -> tuple[EdgeTable, Choices]:
     """Return the rows that are edges, and the choices that the table's origin implies."""
     names, rows = table.names, table.rows
     plain = [" ".join(words(name)) for name in names]
     if any("biogrid" in name.lower() for name in names) or "official symbol interactor a" in plain:
         systems = [i for i, name in enumerate(plain) if name.startswith("experimental system")]
-        table = Table(names, _of_kind(rows, systems[-1:], choices))
+        table = EdgeTable(names, _of_kind(rows, systems[-1:], choices))
         # Each experiment scores on a scale of its own.
         weight = None if choices.weight == AUTO else choices.weight
         return table, attrs.evolve(choices, weight=weight).preset(repeats="max")
@@ -38,7 +38,7 @@ def apply_presets(table: Table, choices: Choices) -> tuple[Table, Choices]:
         if matches(edges, CYTOSCAPE_EDGE).all():  # Cytoscape has the ends only in "A (pp) B"
             ends = (pc.replace_substring_regex(edges, CYTOSCAPE_EDGE, rf"\{n}") for n in (1, 2))
             columns = [*ends, *(rows.columns([i]) for i in range(len(names)))]
-            table = Table(["source", "target", *names], Grid.from_columns(columns, rows.lines))
+            table = EdgeTable(["source", "target", *names], Grid.from_columns(columns, rows.lines))
     if konect := konect_kind(rows):
         choices = choices.preset(source=1, target=2, directed=konect[1] == "asym")
         choices = choices.preset(two_mode=konect[1] == "bip")
@@ -59,16 +59,16 @@ def is_mitab(grid: Grid) -> bool:
     return len(row) >= 15 and all(map(MITAB_ID.fullmatch, row[:2]))
 
 
-def mitab_table(grid: Grid, choices: Choices) -> tuple[Table, Choices]:
+def mitab_table(grid: Grid, choices: Choices) -> tuple[EdgeTable, Choices]:
     """Return the pairs that interact. A cell lists alternatives, and the first stands for it."""
     rows = grid if MITAB_ID.fullmatch(grid.row(0)[0]) else grid[1:]
     rows = rows.without(matches(rows.columns([MITAB_NEGATIVE]), "(?i)^true$"), "marked negative")
     rows = _of_kind(rows, [MITAB_TYPE], choices)
-    ends = (Table([], grid).find(end) for end in (choices.source or 1, choices.target or 2))
+    ends = (EdgeTable([], grid).find(end) for end in (choices.source or 1, choices.target or 2))
     columns = [pc.replace_substring_regex(rows.columns([end]), r"\|.*", "") for end in ends]
     pairs = attrs.evolve(Grid.from_columns(columns, rows.lines), notes=rows.notes)
     rest = attrs.evolve(choices, source=None, target=None, interactions=None)
-    return Table([], pairs), rest.preset(repeats="max")
+    return EdgeTable([], pairs), rest.preset(repeats="max")
 
 
 def without_dicts(text: str, choices: Choices) -> tuple[str, Choices]:
@@ -97,7 +97,7 @@ def _of_kind(rows: Grid, column: list[int], choices: Choices) -> Grid:
     return rows.without(genetic, f"of genetic interactions, {kept},")
 
 
-def _still_there(rows: Grid, *, by_direction: bool) -> Table:
+def _still_there(rows: Grid, *, by_direction: bool) -> EdgeTable:
     """Keep the edges of a log in which +1 adds and -1 removes whose last event added them."""
     ends = to_weights(rows.columns([0, 1]), np.repeat(rows.lines, 2)).reshape(-1, 2)
     ends = ends if by_direction else np.sort(ends)
@@ -105,4 +105,4 @@ def _still_there(rows: Grid, *, by_direction: bool) -> Table:
     order = np.lexsort((times, *ends.T))
     is_last = np.append(np.diff(ends[order], axis=0).any(axis=1), True)[np.argsort(order)]
     gone = ~is_last | matches(rows.columns([2]), "^-")
-    return Table([], attrs.evolve(rows, notes=rows.without(gone, "since undone").notes), ~gone)
+    return EdgeTable([], attrs.evolve(rows, notes=rows.without(gone, "since undone").notes), ~gone)

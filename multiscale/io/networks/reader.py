@@ -14,7 +14,7 @@ from multiscale.io import files
 from multiscale.io.grid import Grid
 from multiscale.io.networks import matrices, neighbours, presets
 from multiscale.io.networks.assemble import AUTO, Choices, Column, noted
-from multiscale.io.networks.columns import Table
+from multiscale.io.networks.columns import EdgeTable
 from multiscale.io.networks.edgelist import read_edge_list
 from multiscale.io.networks.gml import read_gml
 from multiscale.io.networks.header import find_header
@@ -23,7 +23,8 @@ from multiscale.io.networks.node_link import read_node_link
 from multiscale.io.networks.objects import from_anndata, read_h5ad
 from multiscale.io.networks.pajek import read_pajek
 from multiscale.io.tables import read_sheet, split_rows
-from multiscale.model.network import Network, counted
+from multiscale.model.network import Network
+from multiscale.model.wording import counted
 
 TEXT_READERS: dict[str, Callable[[str, Choices], Network]] = {
     "gml": read_gml,
@@ -164,7 +165,7 @@ def _read_table(grid: Grid, format: str | None, choices: Choices) -> Network:
             return network
         if format == "matrix":
             raise MultiscaleError("It is not a matrix of numbers. Leave out format.")
-    table = Table(*find_header(grid, choices))
+    table = EdgeTable(*find_header(grid, choices))
     survey = neighbours.read_nominations(table, choices) if is_open else None
     return survey or read_edge_list(table, choices, trusted=format is not None)
 

@@ -20,7 +20,8 @@ from numpy.typing import NDArray
 from multiscale.errors import MultiscaleError
 from multiscale.io.results.schema import RECORDS, build
 from multiscale.model.arrays import read_only
-from multiscale.model.network import NameInMode, Network
+from multiscale.model.modes import NameInMode
+from multiscale.model.network import Network
 from multiscale.model.partition import Partition
 
 COLLECTIONS: dict[str, Any] = {kind.__name__: kind for kind in (tuple, frozenset, set, NameInMode)}
