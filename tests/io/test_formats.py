@@ -295,3 +295,48 @@ def test_graphml_is_the_same_with_either_parser(read, monkeypatch, body):
     plain = read(text)
     assert (fast, fast.attributes) == (plain, plain.attributes)
     assert (fast.n_edges, fast.attributes["id"][:2]) == (1, [9007199254740993, 7])
+
+
+@pytest.mark.parametrize("n", [3, 4, 6])
+@pytest.mark.parametrize("stem", ["P", "gene"])
+@pytest.mark.parametrize("diagonal", [0, 9])
+def test_a_square_with_names_on_any_side_is_a_matrix(read, n, stem, diagonal):
+    names = [f"{stem}{number}" for number in range(1, n + 1)]
+    matrix = np.add.outer(range(n), range(n)) + 1
+    np.fill_diagonal(matrix, diagonal)
+    expected, on_top = ms.Network.from_matrix(matrix, names), pd.DataFrame(matrix, columns=names)
+    beside = on_top.assign(name=names)
+    for frame in on_top, beside:
+        assert ms.as_network(frame) == read(frame.to_csv(index=False)) == expected
+    for frame in beside, beside[["name", *names]]:
+        assert read(frame.to_csv(index=False, header=False)) == expected
+
+
+@pytest.mark.parametrize("header", ["source,target,weight", "gene1,gene2,score", "u,v,w"])
+def test_three_edges_that_happen_to_be_symmetric_stay_edges(read, header):
+    rows = [header, "1,2,3", "2,3,1", "3,1,2"]
+    labelled = map(",".join, zip(rows, ["label", "x", "y", "z"], strict=True))
+    for text in "\n".join(rows), "\n".join(labelled):
+        for network in read(text), ms.as_network(pd.read_csv(io.StringIO(text))):
+            assert ([*map(str, network.nodes)], weights(network)) == (["1", "2", "3"], [3, 2, 1])
+
+
+def test_a_last_column_of_remarks_names_no_rows(read):
+    text = "u,v,year,remark\n1,2,2001,old\n2,3,2002,new\n3,1,2003,odd\n"
+    for network in read(text), ms.as_network(pd.read_csv(io.StringIO(text))):
+        assert [*map(str, network.nodes)] == ["1", "2", "3"]
+
+
+@pytest.mark.parametrize("dtype", [object, "string[python]", "string[pyarrow]", "category"])
+def test_every_kind_of_text_column_gives_the_same_network(read, dtype):
+    edges = pd.read_csv(io.StringIO(LOG)).astype(dtype)
+    assert ms.as_network(pd.concat([edges[:1], edges[1:]])) == read(LOG)
+    edges.loc[1, "target"] = None
+    with pytest.raises(ms.MultiscaleError, match="Row 1 lacks"):
+        ms.as_network(edges)
+
+
+def test_a_survey_of_numbered_people_names_everyone_by_a_number():
+    rows = [[1, 2, 3, 4], [2, 1, 3, 9], [3, 1, 2, 4], [4, 1, 2, 3], [5, 1, 2, 3]]
+    survey = pd.DataFrame(rows, columns=["id", "friend1", "friend2", "friend3"])
+    assert {*ms.as_network(survey).nodes} == {1, 2, 3, 4, 5, 9}

@@ -1,6 +1,7 @@
 """Networks held in pandas tables."""
 
 import io
+import re
 from typing import Any
 
 import attrs
@@ -15,9 +16,8 @@ from multiscale.io.grid import Grid, Texts
 from multiscale.io.networks.assemble import Choices
 from multiscale.io.networks.columns import EdgeTable
 from multiscale.io.networks.edgelist import read_edge_list
-from multiscale.io.networks.matrices import assemble_matrix, is_adjacency, read_named
+from multiscale.io.networks.matrices import assemble_matrix, is_adjacency, names_ends, read_named
 from multiscale.io.networks.neighbours import read_nominations
-from multiscale.io.vocabulary import end_columns
 from multiscale.model.network import Network
 
 
@@ -34,8 +34,7 @@ def from_frame(frame: pd.DataFrame, choices: Choices) -> Network:
         return network
     rows = Grid.from_columns([_texts(column) for _, column in frame.items()], np.arange(len(frame)))
     if is_open and (survey := read_nominations(EdgeTable(names, rows), choices)):
-        egos: Any = dict(zip(rows.column(0), frame.iloc[:, 0].tolist(), strict=True))
-        return attrs.evolve(survey, nodes=tuple(egos.get(node, node) for node in survey.nodes))
+        return _with_own_names(survey, rows.column(0), frame.iloc[:, 0])
 
     def own(lines: Any, ends: tuple[int, int], places: Any) -> Any:
         pairs = frame.iloc[lines[places // 2], list(ends)].to_numpy(object)
@@ -54,10 +53,25 @@ def read_parquet(data: bytes, choices: Choices) -> Network:
         return from_frame(pd.read_parquet(io.BytesIO(data)), choices)
 
 
+def _with_own_names(survey: Network, texts: list[str], egos: pd.Series) -> Network:
+    """Give a survey's nodes the type of its first column, those without a row too."""
+    own: dict[Any, Any] = dict(zip(texts, egos.tolist(), strict=True))
+    if pd.api.types.is_integer_dtype(egos):
+        own |= {
+            node: int(node)
+            for node in map(str, survey.nodes)
+            if re.fullmatch(r"0|[1-9][0-9]*", node)
+        }
+    return attrs.evolve(survey, nodes=tuple(own.get(node, node) for node in survey.nodes))
+
+
 def _as_matrix(frame: pd.DataFrame, names: list[str], choices: Choices) -> Network | None:
-    if frame.shape[1] < len(frame) and end_columns(names):
+    if frame.shape[1] < len(frame) and names_ends(names):
         return None
-    first, is_numeric = frame.iloc[:, 0], pd.api.types.is_numeric_dtype
+    is_numeric = pd.api.types.is_numeric_dtype
+    if len(frame) == len(names) - 1 and {*map(str, frame.iloc[:, -1])} == {*names[:-1]}:
+        frame = frame.iloc[:, np.roll(range(frame.shape[1]), 1)]  # names may follow a square
+    first = frame.iloc[:, 0]
     is_side = len(first) == len(names) - 1 and [*map(str, first)] == names[1:]
     if is_side or (not is_numeric(first) and first.astype(str).is_unique):
         frame = frame.iloc[:, 1:].set_axis(first)  # the names are still a column
@@ -73,6 +87,8 @@ def _as_matrix(frame: pd.DataFrame, names: list[str], choices: Choices) -> Netwo
 
 
 def _texts(column: pd.Series) -> Texts:
+    if isinstance(column.dtype, pd.StringDtype):  # which may be in Arrow already
+        return pa.table([column], [""])[0].combine_chunks().cast(pa.large_string()).fill_null("")
     values = column.to_numpy()
     if values.dtype.kind == "b" or (values.dtype == float and (values == values.round()).all()):
         values = values.astype(int) if abs(values).max() < 2**53 else values

@@ -5,6 +5,7 @@ import re
 from collections.abc import Hashable, Sequence
 from typing import Any
 
+import attrs
 import numpy as np
 import scipy.sparse as sp
 
@@ -14,8 +15,9 @@ from multiscale.io.files import parsing
 from multiscale.io.grid import Grid, among, is_filled, take
 from multiscale.io.networks.assemble import Choices, noted, numbered
 from multiscale.io.networks.header import MAX_TITLE_ROWS
-from multiscale.io.vocabulary import TOTALS, best_weight, end_columns
+from multiscale.io.vocabulary import TOTALS, best_weight, end_columns, words
 from multiscale.model.network import Network
+from multiscale.model.repeats import is_symmetric
 from multiscale.model.wording import counted
 
 # A table of numbers up to this wide could also be edges with weights and times.
@@ -70,14 +72,16 @@ def read_named(matrix: Any, side: Any, across: Any, choices: Choices, sure: bool
     may_be_edges = m <= (NARROW if is_numbered else 2) or best_weight(columns) is not None
     is_dense_list = is_numbered and not is_sparse and n != m and not choices.two_mode
     may_be_edges = (may_be_edges or is_dense_list) and not is_binary
-    if not sure and (may_be_edges or end_columns([*map(str, across)])):
+    is_counted = rows in (numbered(n, n, 0), numbered(n, n))  # only the columns have names
+    may_be_edges = may_be_edges and not (is_counted and _is_named_square(matrix, columns))
+    if not sure and (may_be_edges or names_ends([*map(str, across)])):
         return None
     if n == m and not choices.two_mode:
         # R rewrites column names that are not identifiers: 1 becomes X1, and a-b becomes a.b.
         dotted = (re.sub(r"\W", ".", name) for name in rows)
         if all(c in (r, f"x{r}", f"v{r}") for r, c in zip(dotted, columns, strict=True)):
             return assemble_matrix(matrix, choices, side)
-        if rows in (numbered(n, n, 0), numbered(n, n)):
+        if is_counted:
             return assemble_matrix(matrix, choices, across)
         if choices.two_mode is None:
             raise MultiscaleError(
@@ -90,7 +94,7 @@ def read_named(matrix: Any, side: Any, across: Any, choices: Choices, sure: bool
 
 def read_matrix(grid: Grid, choices: Choices, sure: bool) -> Network | None:
     """Read rows as a matrix. Unless the user is `sure`, return None if they are not one."""
-    if not (found := _find_layout(grid, choices.header)):
+    if not (found := _find_layout(_with_names_first(grid), choices.header)):
         return None
     names, rows = found
     n, width, side = len(rows), max(int(rows.widths.max()), len(names)), rows[:SAMPLE].column(0)
@@ -100,7 +104,7 @@ def read_matrix(grid: Grid, choices: Choices, sure: bool) -> Network | None:
     m = width - has_side
     is_narrow_list = n > NARROW >= m and not (is_distinct if has_side else {*side} <= {"0", "1"})
     is_ragged = not names and n != m and rows.sizes.min() < width
-    has_ends = end_columns(names) and {*side} != {*names[-m:]}
+    has_ends = names_ends(names) and {*side} != {*names[-m:]}
     if not sure and (m < 2 or is_narrow_list or is_ragged or has_ends):
         return None
     matrix, choices, notes = _entries(rows, range(has_side, width), choices)
@@ -108,7 +112,11 @@ def read_matrix(grid: Grid, choices: Choices, sure: bool) -> Network | None:
         has_no_corner = not names[0] or len(names) == m
         sure = sure or (has_no_corner and not _are_entries(side))
         network = read_named(matrix, rows.column(0), names[-m:], choices, sure)
-    elif sure or (is_adjacency(matrix, choices.two_mode) and (m >= NARROW or not has_side)):
+    elif (
+        sure
+        or ((has_side or names) and _is_named_square(matrix, names))
+        or (is_adjacency(matrix, choices.two_mode) and (m >= NARROW or not has_side))
+    ):
         across = names or numbered(m, m, 0)
         side = rows.column(0) if has_side else across if n == m else numbered(n, n, 0)
         network = assemble_matrix(matrix, choices, side, across)
@@ -117,6 +125,34 @@ def read_matrix(grid: Grid, choices: Choices, sure: bool) -> Network | None:
     if network and has_side and "" not in names[-m:] and "" in (side := rows.column(0)):
         raise MultiscaleError(f"Line {rows.lines[side.index('')]} has no name. Give it one.")
     return network and noted(network, [*rows.notes, *notes])
+
+
+def names_ends(names: Sequence[str]) -> bool:
+    """Tell whether a header names an edge's ends. With a gene3, gene1 and gene2 are nodes."""
+    if not (ends := end_columns(names)):
+        return False
+    stems = [words(name)[:-1] for name in names]
+    return not (stems[ends[0]] and stems.count(stems[ends[0]]) > 2)
+
+
+def _is_named_square(matrix: Any, across: Sequence[str]) -> bool:
+    """Tell whether a square with names on one axis is a matrix, however small, and not edges."""
+    if not 2 < matrix.shape[0] == matrix.shape[1] or best_weight(across) is not None:
+        return False
+    return is_symmetric(matrix) or not matrix.diagonal().any()
+
+
+def _with_names_first(grid: Grid) -> Grid:
+    """Move a last column of names to the front, if it stands beside a square of numbers."""
+    n = int(grid.widths.max()) - 1
+    if not 2 < n <= len(grid) <= n + 1 or not _are_entries(grid.row(-1)[:n]):
+        return grid
+    names = grid[-n:].column(n)
+    on_top = grid.row(0)[:n] if len(grid) > n else names
+    if len({*names} & {*on_top}) < n or any(_are_entries([name]) for name in names):
+        return grid
+    moved = Grid.from_columns([grid.columns([at]) for at in (n, *range(n))], grid.lines)
+    return attrs.evolve(moved, separator=grid.separator, notes=grid.notes)
 
 
 def _find_layout(grid: Grid, header: bool | None) -> tuple[list[str], Grid] | None:
