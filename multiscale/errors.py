@@ -20,7 +20,8 @@ def unknown(
     The names in `also` are suggested if very near, but not listed.
     """
     choices = sorted(known)
-    near = get_close_matches(str(name).lower(), choices, cutoff=0.5)
+    spelled = {choice.lower(): choice for choice in choices}
+    near = [spelled[each] for each in get_close_matches(str(name).lower(), spelled, cutoff=0.5)]
     near += get_close_matches(str(name).lower(), sorted(also), n=1, cutoff=0.75)
     hint = f" Did you mean {' or '.join(map(repr, near))}?" if near else ""
     available = f"Available: {', '.join(choices)}." if choices else "There are none."

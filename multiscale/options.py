@@ -99,8 +99,8 @@ def configure(method: T, values: Mapping[str, Any], beside: Iterable[str] = ()) 
     """
     name = method.name  # type: ignore[attr-defined]
     declared = options_of(type(method))
-    for key in values.keys() - declared.keys():
-        if key in READING_OPTIONS:
+    if strange := values.keys() - declared.keys():
+        if (key := min(strange)) in READING_OPTIONS:
             raise MultiscaleError(
                 f"{key!r} is no option of {name}. To read a file so, pass "
                 f"multiscale.read_network(path, {key}=...) as the graph."

@@ -26,10 +26,10 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     spread: list[inspect.Parameter] = []
     for name, each in parameters.items():
         spread += inspect.signature(groups[name]).parameters.values() if name in groups else [each]
-    return signed(flat, spread)
+    return with_signature(flat, spread)
 
 
-def signed(
+def with_signature(
     function: Callable[..., None], parameters: list[inspect.Parameter]
 ) -> Callable[..., None]:
     """Give a function that takes any keywords the signature that typer should see."""

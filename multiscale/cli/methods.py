@@ -11,7 +11,7 @@ import typer
 from typer.core import TyperCommand
 
 import multiscale as ms
-from multiscale.cli.groups import signed
+from multiscale.cli.groups import with_signature
 
 if TYPE_CHECKING:
     from multiscale.kinds import Kind
@@ -150,7 +150,7 @@ def _as_flags(options: "Iterable[Mapping[str, Option]]", values: dict[str, Any])
     """Return a typer option for each of the methods'. Those that are given land in `values`."""
     parameters = [_parameter(by_method, values) for by_method in options]
     holder = typer.Typer(add_completion=False)
-    holder.command()(signed(lambda **_: None, parameters))
+    holder.command()(with_signature(lambda **_: None, parameters))
     return list(typer.main.get_command(holder).params)
 
 

@@ -10,7 +10,7 @@ from multiscale.errors import MultiscaleError
 from multiscale.io.files import PathLike, name_of, suffix_of
 from multiscale.io.groups import complexes as files
 from multiscale.io.groups.label_table import LabelTable
-from multiscale.io.groups.labels import as_sets, as_tables, is_label, options_of
+from multiscale.io.groups.labels import as_sets, as_tables, is_label, referring_to
 from multiscale.io.groups.matching import are_positions
 from multiscale.model.community import Communities
 from multiscale.model.complex import Complex, Complexes, membership_of, nested
@@ -71,7 +71,7 @@ def as_complexes(source: Any, network: Network | None = None) -> Complexes:
     attributes = {} if network is None else network.attributes
     is_labels = isinstance(source, str) and source in attributes
     if isinstance(source, str | os.PathLike) and not is_labels and suffix_of(source) != ".clu":
-        with options_of("read_complexes"):
+        with referring_to("read_complexes"):
             return read_complexes(source)
     if isinstance(source, Result):
         return _of_result(source)

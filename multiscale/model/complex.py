@@ -14,6 +14,7 @@ from multiscale.model.membership import membership
 from multiscale.model.network import Network
 from multiscale.model.tables import Table, Tabular
 from multiscale.model.verdicts import why_no_complex
+from multiscale.model.wording import counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -201,12 +202,12 @@ class Complexes(Tabular, Sequence[Complex]):
         covered = len(nodes_of(self))
         of_all = "" if self.network is None else f" of {self.network.n_nodes:,}"
         origin = f"{self.method}: " if self.method else ""
-        noun = "complex" if len(self) == 1 else "complexes"
+        count = counted(len(self), "complex", "complexes")
         more = [f"… and {len(self) - len(records):,} more."] * (len(records) < len(self))
         return Table(
             columns,
             [[record[key] for key in columns] for record in records],
-            above=[f"{origin}{len(self):,} {noun}, covering {covered:,}{of_all} nodes"],
+            above=[f"{origin}{count}, covering {covered:,}{of_all} nodes"],
             below=[*more, *self.notes] if self else [*self.notes, why_no_complex(self)],
         )
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 
 
-def counted(count: int, noun: str) -> str:
-    """Return "1 node" or "2,000 nodes"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """Return "1 node" or "2,000 nodes". By default the plural adds an s."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def listed(items: Iterable[str]) -> str:

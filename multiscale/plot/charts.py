@@ -39,8 +39,10 @@ def sizes(subject: Result | Complexes, *, ax: style.Canvas = None) -> Axes:
     if isinstance(subject, Complexes):
         series = {"complexes": [len(each) for each in subject.complexes]}
     else:
-        numbered = enumerate(as_result(subject).levels, 1)
-        series = {f"level {n}": level.partition.sizes.tolist() for n, level in numbered}
+        series = {
+            f"level {number}": level.partition.sizes[level.counted_labels].tolist()
+            for number, level in enumerate(as_result(subject).levels, 1)
+        }
     ax = style.axes_on(ax, (5.5, 4))
     style.entitle(ax, "Sizes")
     if not any(series.values()):

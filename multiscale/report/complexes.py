@@ -47,7 +47,7 @@ def complexes_page(found: Complexes, scores: Evaluation | None) -> Page:
             for row in scores.table().rows
         ]
         tables["Scores"] = Table(["measure", "value", "meaning"], rows, below=scores.notes)
-    count = f"{len(found):,} complex{'es' * (len(found) != 1)}" if found else "no complexes"
+    count = counted(len(found), "complex", "complexes") if found else "no complexes"
     where = f" in {file_name}" if file_name else ""
     return Page(
         network=network,

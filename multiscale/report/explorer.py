@@ -13,6 +13,7 @@ import numpy as np
 from multiscale.model.arrays import Floats, Integers
 from multiscale.model.network import Network
 from multiscale.model.values import plain
+from multiscale.model.wording import counted
 from multiscale.plot.style import COLOURS
 
 Fact = float | str | None
@@ -79,7 +80,7 @@ class Layer:
     @property
     def count(self) -> str:
         """How many groups there are, in words."""
-        return f"{len(self.names):,} {self.noun if len(self.names) == 1 else self.plural}"
+        return counted(len(self.names), self.noun, self.plural)
 
     @property
     def facts(self) -> dict[str, Sequence[Fact]]:

@@ -15,7 +15,7 @@ from multiscale.model.community import MOST_NAMED, Communities
 from multiscale.model.level import Level
 from multiscale.model.result import Result
 from multiscale.model.tables import Table, cell
-from multiscale.model.verdicts import levels_found, summary_of
+from multiscale.model.verdicts import AT_EDGE, levels_found, summary_of
 from multiscale.model.wording import leaders, listed, spanning
 from multiscale.plot import drawings, style, trees
 from multiscale.plot.curves import title_of
@@ -121,11 +121,8 @@ def _answer(result: Result) -> Iterator[str]:
         yield NO_EVIDENCE
         return
     if level := result.best:
-        sizes, n_nodes = (
-            level.partition.sizes[level.partition.labels[_counted(level)]],
-            len(result.nodes),
-        )
-        firm = int(np.count_nonzero(level.confidence[_counted(level)] >= FIRM))
+        sizes, n_nodes = level.partition.sizes[level.counted_labels], len(result.nodes)
+        firm = int(np.count_nonzero(level.confidence[_in_communities(level)] >= FIRM))
         yield (
             f"Its communities have {spanning(f'{sizes.min():,}', f'{sizes.max():,}')} nodes, and "
             f"{'all' if firm == n_nodes else f'{firm:,} of the'} {n_nodes:,} nodes sit firmly in "
@@ -156,7 +153,7 @@ def _notes(lines: Sequence[str]) -> Table:
 def _candidates(result: Result) -> Table:
     """Return the table of candidates, without the lines that stand elsewhere on the page."""
     table = _without_empty_columns(result.table(candidates=True))
-    return attrs.evolve(table, below=[line for line in table.below if line.startswith("+")])
+    return attrs.evolve(table, below=[line for line in table.below if line == AT_EDGE])
 
 
 def _without_empty_columns(table: Table) -> Table:
@@ -180,13 +177,13 @@ def _explored(result: Result, prefix: str) -> tuple[list[Layer], dict[str, Pictu
     return layers, {title: _network_picture(result, level) for title, level in titled.items()}
 
 
-def _counted(level: Level) -> Integers:
+def _in_communities(level: Level) -> Integers:
     """Return the positions of the nodes that are in a community."""
     return np.arange(len(level.confidence)) if level.dust is None else np.flatnonzero(~level.dust)
 
 
 def _level_layer(title: str, level: Level, is_best: bool) -> Layer:
-    frame, members = level.community_frame(), _counted(level)
+    frame, members = level.community_frame(), _in_communities(level)
     columns: dict[str, list[Fact]] = {
         key: frame[key].tolist() for key in ("support", "conductance") if key in frame
     }

@@ -8,7 +8,7 @@ from multiscale.complexes.comparison import FinderComparison
 from multiscale.complexes.evaluation import Evaluation, evaluate
 from multiscale.errors import MultiscaleError
 from multiscale.io.files import PathLike
-from multiscale.io.output import REPORT_SUFFIXES, atomic, check_outputs, output_suffix
+from multiscale.io.output import REPORT_SUFFIXES, check_outputs, output_suffix, write_text
 from multiscale.levels.comparison import Comparison
 from multiscale.model.complex import Complexes
 from multiscale.model.result import Result
@@ -53,9 +53,7 @@ def write_report(
         truth = reference
     check_outputs([path], [truth])
     output_suffix(path, REPORT_SUFFIXES)
-    html = _page(subject, truth).html()
-    with atomic(path) as draft:
-        draft.write_text(html, encoding="utf-8")
+    write_text(_page(subject, truth).html(), path)
 
 
 def _page(subject: object, truth: Any) -> Page:

@@ -96,3 +96,18 @@ class Slices:
 
 def test_the_checks_give_a_discrete_axis_whole_numbers_as_a_sweep_does():
     assert "labels_every_node" in ms.testing.check_detector(Cuts)
+
+
+def test_the_picture_of_sizes_counts_no_dust(dusty):
+    from matplotlib.figure import Figure
+
+    from multiscale.plot import sizes
+
+    steps = sizes(dusty, ax=Figure()).patches[dusty.best_number - 1].get_data()
+    assert {*steps.values.tolist()} == {*map(len, dusty.best.communities())}
+
+
+def test_json_names_the_best_level(dusty):
+    data = dusty.to_dict()
+    assert data["levels"][data["best"] - 1]["scale"] == dusty.best.scale
+    assert attrs.evolve(dusty, candidates=(), best_number=None).to_dict()["best"] is None

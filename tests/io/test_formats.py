@@ -340,3 +340,8 @@ def test_a_survey_of_numbered_people_names_everyone_by_a_number():
     rows = [[1, 2, 3, 4], [2, 1, 3, 9], [3, 1, 2, 4], [4, 1, 2, 3], [5, 1, 2, 3]]
     survey = pd.DataFrame(rows, columns=["id", "friend1", "friend2", "friend3"])
     assert {*ms.as_network(survey).nodes} == {1, 2, 3, 4, 5, 9}
+
+
+def test_a_misspelt_column_in_capitals_gets_a_suggestion(read):
+    with pytest.raises(ms.MultiscaleError, match="Did you mean 'SCORE'"):
+        read("FROM,TO,SCORE\na,b,2\n", weight="SCORES")

@@ -44,7 +44,7 @@ def as_tables(source: Any, n: int, attributes: Attributes) -> list[LabelTable]:
     if isinstance(source, LabelTable):
         return [source]
     if isinstance(source, str | os.PathLike):
-        with options_of("read_labels"):
+        with referring_to("read_labels"):
             return [named_labels(source, attributes)]
     if isinstance(part := source.partition if isinstance(source, Candidate) else source, Partition):
         return [_one(part.labels.tolist(), None if isinstance(part.nodes, range) else part.nodes)]
@@ -130,7 +130,7 @@ def named_labels(
 
 
 @contextmanager
-def options_of(reader: str) -> Iterator[None]:
+def referring_to(reader: str) -> Iterator[None]:
     """Say whose option an error names, where a path was given to some other function."""
     try:
         yield

@@ -10,7 +10,7 @@ from multiscale.errors import MultiscaleError, unknown
 from multiscale.io.files import naming
 from multiscale.io.groups.label_files import read_columns
 from multiscale.io.groups.label_table import LabelTable, groupings
-from multiscale.io.groups.labels import from_frame, options_of
+from multiscale.io.groups.labels import from_frame, referring_to
 
 CLUSTERING = re.compile(r"(?i)leiden|louvain|(^|[\W_])res(olution)?[\W_]?\d|^[\d.,]+$")
 # The ways to split a name, the likelier first: an underscore may be a decimal mark.
@@ -22,7 +22,7 @@ def sweep_table(
 ) -> LabelTable:
     """Return the chosen columns; by default Leiden's or Louvain's, or else all that hold groups."""
     if isinstance(source, str | os.PathLike):
-        with options_of("read_labels"), naming(source):
+        with referring_to("read_labels"), naming(source):
             return sweep_table(read_columns(source, None, None), columns=columns, prefix=prefix)
     table = source if isinstance(source, LabelTable) else from_frame(getattr(source, "obs", source))
     names = table.names

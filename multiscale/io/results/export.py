@@ -86,6 +86,7 @@ def result_to_json(result: Result) -> dict[str, Any]:
         "network": network
         and {f: getattr(network, f) for f in facts} | {"summary": network.summary()},
         "notes": [*sweep.notes, *result.notes],
+        "best": result.best_number,
         "levels": [
             {"level": number, **_describe(level), "communities": _members(level, result.nodes)}
             for number, level in enumerate(result.levels, 1)
