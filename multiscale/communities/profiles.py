@@ -9,7 +9,7 @@ from multiscale.model.arrays import Floats, Integers, Sparse
 from multiscale.model.community import MOST_NAMED
 from multiscale.model.level import Level
 from multiscale.model.tables import Table
-from multiscale.selection.ties import membership
+from multiscale.selection.ties import one_hot
 
 N_CENTRAL = 5
 # Strengths that differ by less than this share differ by rounding, which depends on row order.
@@ -66,7 +66,7 @@ def _links(level: Level) -> Sparse:
     weights = level.network.adjacency.maximum(0)
     if level.network.directed:
         weights = weights + weights.T
-    return weights @ membership(level.partition.labels)
+    return weights @ one_hot(level.partition.labels)
 
 
 def _inside(links: Sparse, labels: Integers) -> Floats:

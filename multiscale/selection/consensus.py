@@ -6,7 +6,7 @@ import scipy.sparse as sp
 from multiscale.model.arrays import Integers, Labels
 from multiscale.model.partition import canonical, intersect
 from multiscale.optimize.objective import Objective
-from multiscale.selection.ties import TINY, membership
+from multiscale.selection.ties import TINY, one_hot
 
 # Nodes belong together if this share of the tries says so. Under a half, since a node that is torn
 # between several communities should still join one.
@@ -18,8 +18,8 @@ BUDGET = 50_000
 def consensus(tries: Integers, rng: np.random.Generator) -> Labels:
     """Return the partition that keeps together the pairs which the tries keep together."""
     pieces = _pieces(tries)
-    member = membership(pieces).T.tocsr()
-    overlaps = sp.hstack([member @ membership(labels) for labels in tries], format="csr")
+    member = one_hot(pieces).T.tocsr()
+    overlaps = sp.hstack([member @ one_hot(labels) for labels in tries], format="csr")
     # A few stray nodes would link each piece to most others, and decide nothing.
     sizes = np.bincount(pieces)
     overlaps.data[overlaps.data < np.repeat(sizes, np.diff(overlaps.indptr)) / TINY] = 0

@@ -8,7 +8,7 @@ import attrs
 import numpy as np
 
 from multiscale.engine.workers import Workers
-from multiscale.selection.curve import GAP, Curve, read_rung
+from multiscale.selection.curve import GAP, Curve, measure_rung
 from multiscale.selection.evidence import Evidence
 from multiscale.selection.ladder import Ladder
 from multiscale.selection.peak import FIRM, Peak
@@ -31,8 +31,8 @@ def cross_checked(
     positions = GAP * np.arange(round(min(fitted) / GAP) - 3, round(max(fitted) / GAP) + 10)
     tries = pool.all(Evidence.fresh_tries, positions.tolist())
     ladder = Ladder(positions, np.arange(len(tries)), tuple(tries), np.arange(tries[0].shape[1]))
-    readings = [read_rung(ladder, at, evidence.likeness, ties) for at in range(len(ladder))]
-    curve = Curve.of(positions, readings)
+    rungs = [measure_rung(ladder, at, evidence.likeness, ties) for at in range(len(ladder))]
+    curve = Curve.of(positions, rungs)
 
     def checked(peak: Peak) -> Peak:
         alike = np.array([np.mean([evidence.likeness(peak.labels, b) for b in a]) for a in tries])

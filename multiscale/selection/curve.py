@@ -20,7 +20,7 @@ PROMINENCE = 0.06
 
 
 @attrs.frozen
-class Reading:
+class Measures:
     """How like one rung's tries are to those 0 to 3 gaps coarser, and how much they hold together.
 
     `inside` is the share of the ties within communities, and `expected` the share by chance.
@@ -32,7 +32,7 @@ class Reading:
     expected: float
 
 
-def read_rung(ladder: Ladder, rung: int, likeness: Likeness, ties: Ties | None) -> Reading:
+def measure_rung(ladder: Ladder, rung: int, likeness: Likeness, ties: Ties | None) -> Measures:
     """Measure one rung. A gap that the sweep cannot show gets NaN."""
     tries, here = ladder[rung], ladder.positions[rung]
     values, midpoints = np.full((2, len(GAPS)), np.nan)
@@ -48,7 +48,7 @@ def read_rung(ladder: Ladder, rung: int, likeness: Likeness, ties: Ties | None) 
         values[at] = np.mean([likeness(*pair) for pair in pairs])
         midpoints[at] = (here + ladder.positions[other]) / 2
     terms = [cohesion(labels, ties) for labels in tries]
-    return Reading(values, midpoints, *np.mean(terms, axis=0))
+    return Measures(values, midpoints, *np.mean(terms, axis=0))
 
 
 def cohesion(labels: Integers, ties: Ties | None) -> tuple[float, float]:
@@ -82,16 +82,16 @@ class Curve:
     appeal: Floats
 
     @classmethod
-    def of(cls, positions: Floats, readings: list[Reading]) -> "Curve":
-        """Put the readings of all rungs together."""
-        values = np.array([each.likeness for each in readings]).T
-        midpoints = np.array([each.midpoints for each in readings]).T
+    def of(cls, positions: Floats, rungs: list[Measures]) -> "Curve":
+        """Put the measures of all rungs together."""
+        values = np.array([each.likeness for each in rungs]).T
+        midpoints = np.array([each.midpoints for each in rungs]).T
         by_gap = [
             np.interp(positions, where[known], row[known])
             for row, where, known in zip(values, midpoints, ~np.isnan(values), strict=True)
             if known.any()
         ] or [np.ones(len(positions))]
-        inside, expected = np.array([(each.inside, each.expected) for each in readings]).T
+        inside, expected = np.array([(each.inside, each.expected) for each in rungs]).T
         spread = np.maximum(1 - expected, 1e-9)
         held = np.maximum(inside - expected, 0) / spread
         robustness = np.mean(by_gap[:-1] or by_gap, axis=0).clip(0, 1)

@@ -35,7 +35,7 @@ class Rule:
     def apply(self) -> tuple[Curve, list[Peak]]:
         """Return the curve, and its peaks from fine to coarse, each with its verdict."""
         evidence, ladder, ties = self.evidence, self.evidence.ladder, self.evidence.ties
-        curve = Curve.of(ladder.positions, self.pool.all(Evidence.read, range(len(ladder))))
+        curve = Curve.of(ladder.positions, self.pool.all(Evidence.measures, range(len(ladder))))
         is_short = len(ladder) < FEW_SCALES and ties is not None
         rungs = list(range(len(ladder))) if is_short else curve.peaks(FIRM)
         windows = [[rung] if is_short else ladder.around(rung) for rung in rungs]

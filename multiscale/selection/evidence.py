@@ -11,7 +11,7 @@ from multiscale.engine.solver import CONSENSUS_STREAM, SHARPENING_STREAM
 from multiscale.model.arrays import Integers, Labels
 from multiscale.optimize.overlap import adjusted_rand
 from multiscale.selection.consensus import consensus
-from multiscale.selection.curve import GAP, Reading, read_rung
+from multiscale.selection.curve import GAP, Measures, measure_rung
 from multiscale.selection.ladder import Ladder
 from multiscale.selection.null import Null
 from multiscale.selection.sharpening import sharpen
@@ -43,9 +43,9 @@ class Evidence:
         by_chance = measure(self.metric, a, np.random.default_rng(0).permutation(b)) - equal
         return 1 - distance / by_chance if by_chance else 0.0
 
-    def read(self, rung: int) -> Reading:
+    def measures(self, rung: int) -> Measures:
         """Measure one rung for the curve."""
-        return read_rung(self.ladder, rung, self.likeness, self.ties)
+        return measure_rung(self.ladder, rung, self.likeness, self.ties)
 
     def tries(self, rungs: Sequence[int]) -> Integers:
         """Return the labels of every try at these rungs."""

@@ -6,7 +6,7 @@ from scipy.special import betainc, gammaln
 from multiscale.model.arrays import Integers, Labels, Sparse
 from multiscale.model.partition import intersect
 from multiscale.optimize.potts import configuration_null
-from multiscale.selection.ties import membership, within
+from multiscale.selection.ties import one_hot, within
 
 
 def merger_p_value(
@@ -18,8 +18,8 @@ def merger_p_value(
     binomial, multiplied by the number of ways to merge.
     """
     arcs, groups = within(arcs.maximum(0), parents), intersect(finer, parents)
-    member = membership(groups)
-    merged = np.asarray((member.T @ membership(intersect(labels, parents))).argmax(axis=1))
+    member = one_hot(groups)
+    merged = np.asarray((member.T @ one_hot(intersect(labels, parents))).argmax(axis=1))
     parent_of = np.empty(len(merged), np.intp)
     parent_of[groups] = parents
 

@@ -15,6 +15,8 @@ from multiscale.selection.ties import ROUNDS, tempered
 
 # Where more than this share of the pairs is linked, edges have no room to move, so weights do.
 DENSE = 0.5
+# Rounds of `swap_ends` in one draw.
+SWAP_ROUNDS = 2
 
 
 @attrs.frozen
@@ -119,7 +121,8 @@ class Rewiring:
         oriented = (real.backward[self.class_bounds[:-1]] == 0) | (real.modes is not None)
         columns = Pairs(*(getattr(pairs, name).copy() for name in Pairs._fields))
         alone = np.arange(len(self.parents), dtype=np.int32)
-        swap_ends(columns, self.class_bounds, oriented, alone, 2, rng.bit_generator.random_raw(1))
+        seed = rng.bit_generator.random_raw(1)
+        swap_ends(columns, self.class_bounds, oriented, alone, SWAP_ROUNDS, seed)
         pairs = attrs.evolve(pairs, **columns._asdict()).with_gains(+1)
         return attrs.evolve(self, pairs=_balanced(pairs, real) if np.ptp(real.forward) else pairs)
 

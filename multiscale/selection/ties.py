@@ -35,7 +35,7 @@ def within(matrix: Sparse, labels: Integers) -> Sparse:
     return inner
 
 
-def membership(labels: Integers) -> Sparse:
+def one_hot(labels: Integers) -> Sparse:
     """Return a matrix with a row per node, and a 1 in the column of its community."""
     starts = np.arange(len(labels) + 1, dtype=np.int32)
     return sp.csr_array((np.ones(len(labels)), labels, starts))
@@ -65,6 +65,7 @@ class Ties:
 
     @cached_property
     def _edges(self) -> Sparse:
+        """The ties, each of weight 1."""
         return sp.csr_array(
             (np.ones(self.matrix.nnz), self.matrix.indices, self.matrix.indptr), self.matrix.shape
         )
@@ -80,7 +81,7 @@ class Ties:
         """
         labels = self.connected(labels)
         while True:
-            member, sizes, tiny = membership(labels), np.bincount(labels), _are_tiny(labels)
+            member, sizes, tiny = one_hot(labels), np.bincount(labels), _are_tiny(labels)
             small = (tiny | (sizes < LEAST_SIZE))[labels]
             links = (member[small].T.tocsr() @ self.matrix[small] @ member).tocoo()
             leaning_out = 2 * links.diagonal() < links.sum(axis=1)
@@ -102,11 +103,7 @@ class Ties:
         0 where any member may know any outsider. In a continuum, neighbours share a place, and the
         walker is still at the border.
         """
-        member, sizes, degrees = (
-            membership(labels),
-            np.bincount(labels),
-            np.diff(self._edges.indptr),
-        )
+        member, degrees = one_hot(labels), np.diff(self._edges.indptr)
         # Rows are the nodes entered, or their communities; columns are the communities left.
         crossing = (self._edges - within(self._edges, labels)) @ member
         between = member.T.tocsr() @ crossing
@@ -114,7 +111,7 @@ class Ties:
         back = 1 / np.maximum(degrees - 1, 1) @ pairs
         anywhere = 1 / np.bincount(labels, degrees).clip(1) @ between.power(2)
         by_community = (back - anywhere) / between.sum(axis=0).clip(1)
-        return float(np.average(by_community, weights=sizes))
+        return float(np.average(by_community, weights=np.bincount(labels)))
 
     def border_sharpness(self, labels: Labels) -> float:
         """Return the share of the largest communities' leak that is left once they are blurred.
