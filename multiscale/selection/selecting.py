@@ -26,7 +26,7 @@ from multiscale.selection.peak import SAME, Peak
 from multiscale.selection.ties import Ties, dust
 
 DEFAULT_METRICS = {"default": "ari", "paper": "nvi"}
-UNTESTED = "Without the network, levels were selected by persistence alone, with no test."
+UNTESTED = "Without the network, levels were selected by robustness alone, with no test."
 
 
 def run_selection(

@@ -25,7 +25,7 @@ def test_without_the_network_persistence_alone_selects(swept, step):
     result = ms.select(ms.Sweep.from_labels([each.labels for each in swept.partitions[::step]]))
     assert counts(result) == [16, 4]
     assert [level.p_value for level in result.levels] == [None, None]
-    assert "persistence alone" in str(result)
+    assert "robustness alone" in str(result)
 
 
 @pytest.mark.parametrize("power", [1, -1], ids=["resolution", "time"])
@@ -96,4 +96,4 @@ def test_named_labels_are_matched_by_name_whatever_their_order():
 
 def test_a_network_without_edges_tests_nothing_and_says_so():
     result = ms.select(ms.Sweep.from_labels([[0, 0, 0, 1, 1, 1]] * 4, network=np.zeros((6, 6))))
-    assert "persistence alone" in str(result)
+    assert "robustness alone" in str(result)
