@@ -17,7 +17,7 @@ from multiscale.model.sweep import Sweep, borders
 from multiscale.optimize.following import Versions
 from multiscale.optimize.inside import inside_weights
 from multiscale.selection.curve import GAP
-from multiscale.selection.ladder import Ladder
+from multiscale.selection.ladder import Ladder, arranged
 from multiscale.selection.ties import LEAST_SIZE, Ties
 
 # A community holds where its support is above this.
@@ -79,10 +79,7 @@ class Groups:
 def lasting_communities(result: Result) -> Communities:
     """Return the tree of the communities that last in a result's sweep."""
     sweep = result.sweep
-    network = sweep.network if sweep.network and sweep.network.n_edges else None
-    ordering = Ordering.of(sweep.nodes, network)
-    ties = Ties.of(ordering.core(network)) if network else None
-    ladder = Ladder.of(sweep, ordering, ties)
+    ordering, _, ties, ladder = arranged(sweep, Ordering.of)
     groups = _of_tries(ladder, ties)
     n_of_tries = len(groups.sizes)
     if result.rule != "paper":  # whose levels are neither robust nor tested

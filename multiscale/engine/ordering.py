@@ -17,7 +17,7 @@ CACHED_NODES = 100_000
 
 @attrs.frozen
 class Ordering:
-    """Where the linked nodes stand in the input, and where the isolated ones do, each by name.
+    """Where the linked nodes stand in the input, and where the isolated ones do.
 
     Isolated nodes stay alone under every method, so none has to deal with them.
     """
@@ -28,7 +28,7 @@ class Ordering:
 
     @classmethod
     def of(cls, nodes: Sequence[Hashable], network: Network | None) -> "Ordering":
-        """Sort the nodes. Without a network, all count as linked."""
+        """Sort the nodes by name. Without a network, all count as linked."""
         texts = [_spelling(node) for node in nodes]
         order = np.array(sorted(range(len(texts)), key=texts.__getitem__), np.intp)
         # Shorter names first, so that numbers are in order whether or not they were read as text.
@@ -39,15 +39,17 @@ class Ordering:
         alone = (np.bincount(network.components)[network.components] == 1)[order]
         return cls(nodes, order[~alone], order[alone])
 
-    def by_locality(self, network: Network) -> "Ordering":
-        """Put a large network's neighbours side by side, so that they share the cache."""
-        if len(self.linked) < CACHED_NODES:
-            return self
-        objective, rng = modularity(self.core(network)), np.random.default_rng(0)
-        alone = np.arange(len(self.linked))
+    @classmethod
+    def by_locality(cls, nodes: Sequence[Hashable], network: Network | None) -> "Ordering":
+        """Sort the nodes, and put a large network's neighbours side by side to share the cache."""
+        by_name = cls.of(nodes, network)
+        if network is None or len(by_name.linked) < CACHED_NODES:
+            return by_name
+        objective, rng = modularity(by_name.core(network)), np.random.default_rng(0)
+        alone = np.arange(len(by_name.linked))
         fine = objective.optimize(len(alone) ** 0.5, rng, alone)
         coarse = objective.optimize(len(alone) ** 0.125, rng, fine)
-        return attrs.evolve(self, linked=self.linked[np.lexsort((fine, coarse))])
+        return attrs.evolve(by_name, linked=by_name.linked[np.lexsort((fine, coarse))])
 
     def core(self, network: Network) -> Network:
         """Return the linked nodes, in order, with their edges."""

@@ -44,7 +44,7 @@ def run_sweep(detector: Detector, network: Network, settings: Settings) -> Sweep
         scales = scale_range.ordered_scales(axis, settings.scales)
         whole_number("the number of scales", len(scales), 1, MOST_SCALES)
 
-    ordering = Ordering.of(network.nodes, network).by_locality(network)
+    ordering = Ordering.by_locality(network.nodes, network)
     if network.n_edges:
         scales, found, outcomes = Run(Solver(detector, ordering.core(network)), settings).complete(
             scales

@@ -1,11 +1,14 @@
 """A sweep's tries, on an axis that means the same for every detector."""
 
+from collections.abc import Callable, Hashable, Sequence
+
 import attrs
 import numpy as np
 
 from multiscale.engine.ordering import Ordering
 from multiscale.engine.scale_range import STEP
 from multiscale.model.arrays import Floats, Integers
+from multiscale.model.network import Network
 from multiscale.model.sweep import Sweep
 from multiscale.selection.ties import Ties
 
@@ -75,6 +78,20 @@ class Ladder:
             return self
         kept = slice(shown[0] - 1, shown[-1] + 2 + len(origins) * (inside[origins[-1]] > 0.999))
         return attrs.evolve(self, positions=positions[kept], origins=origins[kept])
+
+
+def arranged(
+    sweep: Sweep, order: Callable[[Sequence[Hashable], Network | None], Ordering]
+) -> tuple[Ordering, Network | None, Ties | None, Ladder]:
+    """Order a sweep's nodes, and return the network, ties and tries of the linked ones.
+
+    A network without edges tells no more than none.
+    """
+    network = sweep.network if sweep.network and sweep.network.n_edges else None
+    ordering = order(sweep.nodes, network)
+    core = ordering.core(network) if network else None
+    ties = Ties.of(core) if core else None
+    return ordering, core, ties, Ladder.of(sweep, ordering, ties)
 
 
 def _counts_clusters(sweep: Sweep) -> bool:

@@ -19,11 +19,11 @@ from multiscale.model.verdicts import OBJECTIONS
 from multiscale.selection.candidates import confidence_in, describe, keep
 from multiscale.selection.default import Rule
 from multiscale.selection.evidence import Evidence
-from multiscale.selection.ladder import Ladder
+from multiscale.selection.ladder import arranged
 from multiscale.selection.null import Null
 from multiscale.selection.paper import paper_rule
 from multiscale.selection.peak import SAME, Peak
-from multiscale.selection.ties import Ties, dust
+from multiscale.selection.ties import dust
 
 DEFAULT_METRICS = {"default": "ari", "paper": "nvi"}
 UNTESTED = "Without the network, levels were selected by robustness alone, with no test."
@@ -66,12 +66,7 @@ def _by_default(
     result: Result, metric: Metric, significance: float, n_workers: int, executor: Any
 ) -> Result:
     sweep = result.sweep
-    network = sweep.network if sweep.network and sweep.network.n_edges else None
-    ordering = Ordering.of(sweep.nodes, network)
-    ordering = ordering.by_locality(network) if network else ordering
-    core = network and ordering.core(network)
-    ties = Ties.of(core) if core else None
-    ladder = Ladder.of(sweep, ordering, ties)
+    ordering, core, ties, ladder = arranged(sweep, Ordering.by_locality)
     evidence = Evidence(
         ladder=ladder,
         ties=ties,
