@@ -1,7 +1,6 @@
 """One sweep, from a detector and a network to a partition at each scale."""
 
 import time
-from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import ExitStack
 
@@ -31,6 +30,8 @@ PROCESS_START_SECONDS = 2.0
 # Where a checkpoint keeps the scales that were found.
 SCALES_KEY = -1
 
+Pool = workers.Workers[Solver]
+
 
 def run_sweep(detector: Detector, network: Network, settings: Settings) -> Sweep:
     """Partition the network at each scale."""
@@ -46,9 +47,8 @@ def run_sweep(detector: Detector, network: Network, settings: Settings) -> Sweep
 
     ordering = Ordering.by_locality(network.nodes, network)
     if network.n_edges:
-        scales, found, outcomes = Run(Solver(detector, ordering.core(network)), settings).complete(
-            scales
-        )
+        solver = Solver(detector, ordering.core(network))
+        scales, found, outcomes = Run(solver, settings).complete(scales)
     else:
         scales = np.array([axis.start]) if scales is None else scales
         found = [np.empty((1, 0), np.int32)] * len(scales)
@@ -83,6 +83,49 @@ def run_sweep(detector: Detector, network: Network, settings: Settings) -> Sweep
     )
 
 
+class Ledger:
+    """What a run has found so far. A checkpoint, if there is one, keeps the scales and labels."""
+
+    def __init__(self, checkpoint: Checkpoint | None, scales: Floats | None) -> None:
+        saved = checkpoint.load() if checkpoint else {}
+        self.scales = saved.pop(SCALES_KEY)["scales"] if SCALES_KEY in saved else scales
+        self._checkpoint = checkpoint
+        self._labels = {number: arrays["labels"] for number, arrays in saved.items()}
+        self._outcomes: dict[int, Outcome] = {}
+
+    def record_scales(self, scales: Floats) -> None:
+        """Keep the scales that were found."""
+        self.scales = scales
+        if self._checkpoint:
+            self._checkpoint.save(SCALES_KEY, {"scales": scales})
+
+    def record(self, job: Job, solved: Solved) -> None:
+        """Keep a finished job."""
+        self._labels[job.number] = solved.labels
+        self._outcomes.update(solved.outcomes)
+        if self._checkpoint:
+            self._checkpoint.save(job.number, {"labels": solved.labels})
+
+    def pending(self, jobs: list[Job]) -> list[Job]:
+        """Return the jobs that are still to do."""
+        return [job for job in jobs if job.number not in self._labels]
+
+    def take_tries(self, jobs: list[Job]) -> list[Integers]:
+        """Return the labels of all tries at each scale, freeing each job's on the way."""
+        parts: list[list[Integers]] = [[] for _ in jobs[0].scales]
+        for job in jobs:
+            for index, labels in zip(job.indices, self._labels.pop(job.number), strict=True):
+                parts[index].append(labels)
+        return [np.concatenate(parts.pop(0)) for _ in jobs[0].scales]
+
+    def outcomes(self, pool: Pool, scales: Floats, found: list[Integers]) -> list[Outcome]:
+        """Return each scale's outcome, judging the tries that no job has judged."""
+        unjudged = [index for index in range(len(scales)) if index not in self._outcomes]
+        judged = pool.all(Solver.judge, [(found[index], scales, index) for index in unjudged])
+        self._outcomes.update(zip(unjudged, judged, strict=True))
+        return [self._outcomes[index] for index in range(len(scales))]
+
+
 @attrs.frozen
 class Run:
     """The work of a sweep, on a network without isolated nodes."""
@@ -92,42 +135,27 @@ class Run:
 
     def complete(self, scales: Floats | None) -> tuple[Floats, list[Integers], list[Outcome]]:
         """Return the scales and, for each, the labels of every try and their outcome."""
-        name, show = self.solver.detector.name, self.settings.progress
         with ExitStack() as stack:
-            checkpoint = self._checkpoint(stack, scales)
-            saved = checkpoint.load() if checkpoint else {}
-            if SCALES_KEY in saved:
-                scales = saved.pop(SCALES_KEY)["scales"]
+            ledger = Ledger(self._checkpoint(stack, scales), scales)
             count = self._worker_count()
             pool = self._pool(stack, count)
-            with progress_bar(f"{name}: preparing{self._forecast(scales)}", None, show):
-                traits = pool.alone(Solver.traits, None)
-                plan = Plan(self.solver.network.n_edges, traits.improves)
-                if scales is None:
-                    scales = self._find_scales(pool, traits.start, plan.most_scales)
-                    if checkpoint:
-                        checkpoint.save(SCALES_KEY, {"scales": scales})
-            is_random = self.solver.detector.abilities.random
-            tries = (self.settings.tries or plan.tries) if is_random else 1
-            jobs = plan.jobs(scales, tries, self.settings.seed)
-            done = {number: arrays["labels"] for number, arrays in saved.items()}
-            outcomes: dict[int, Outcome] = {}
+            scales, jobs = self._prepare(pool, ledger)
+            pool = self._solve(stack, pool, count, ledger.pending(jobs), ledger)
+            found = ledger.take_tries(jobs)
+            return scales, found, ledger.outcomes(pool, scales, found)
 
-            def finish(job: Job, solved: Solved) -> None:
-                done[job.number] = solved.labels
-                outcomes.update(solved.outcomes)
-                if checkpoint:
-                    checkpoint.save(job.number, {"labels": solved.labels})
-
-            pending = [job for job in jobs if job.number not in done]
-            steps = sum(job.size for job in pending)
-            advance = stack.enter_context(progress_bar(f"{name}: sweeping", steps, show))
-            pool = self._solve(stack, pool, count, pending, advance, finish)
-            found = _by_scale(jobs, done)
-            unjudged = [index for index in range(len(scales)) if index not in outcomes]
-            judged = pool.all(Solver.judge, [(found[index], scales, index) for index in unjudged])
-            outcomes.update(zip(unjudged, judged, strict=True))
-            return scales, found, [outcomes[index] for index in range(len(scales))]
+    def _prepare(self, pool: Pool, ledger: Ledger) -> tuple[Floats, list[Job]]:
+        """Prepare the detector, and return the scales and the jobs that cover them."""
+        detector, scales = self.solver.detector, ledger.scales
+        title = f"{detector.name}: preparing{self._forecast(scales)}"
+        with progress_bar(title, None, self.settings.progress):
+            traits = pool.alone(Solver.traits, None)
+            plan = Plan(self.solver.network.n_edges, traits.improves)
+            if scales is None:
+                scales = self._find_scales(pool, traits.start, plan.most_scales)
+                ledger.record_scales(scales)
+        tries = (self.settings.tries or plan.tries) if detector.abilities.random else 1
+        return scales, plan.jobs(scales, tries, self.settings.seed)
 
     def _checkpoint(self, stack: ExitStack, scales: Floats | None) -> Checkpoint | None:
         if self.settings.checkpoint is None:
@@ -154,14 +182,14 @@ class Run:
             return 1  # The cluster's workers check their own memory.
         return workers_that_fit(self.solver.detector, self.solver.network, self.settings.workers)
 
-    def _pool(self, stack: ExitStack, count: int) -> workers.Workers[Solver]:
+    def _pool(self, stack: ExitStack, count: int) -> Pool:
         if self.settings.executor is not None:
             memory = cost(self.solver.detector, "memory", self.solver.network)
             return stack.enter_context(workers.remote(self.solver, self.settings.executor, memory))
         shares = self.solver.detector.abilities.releases_gil
         return stack.enter_context(workers.threads(self.solver, count if shares else 1))
 
-    def _find_scales(self, pool: workers.Workers[Solver], start: float, most: int) -> Floats:
+    def _find_scales(self, pool: Pool, start: float, most: int) -> Floats:
         search = scale_range.Search(
             self.solver.detector.axis,
             lambda scale: pool.one(Solver.probe, (scale, self.settings.seed)),
@@ -173,41 +201,37 @@ class Run:
         return scale_range.lattice(search.axis, *ends, most)
 
     def _solve(
-        self,
-        stack: ExitStack,
-        pool: workers.Workers[Solver],
-        count: int,
-        jobs: list[Job],
-        advance: Callable[[int], None],
-        finish: Callable[[Job, Solved], None],
-    ) -> workers.Workers[Solver]:
+        self, stack: ExitStack, pool: Pool, count: int, jobs: list[Job], ledger: Ledger
+    ) -> Pool:
         """Run the jobs, in processes where threads would not help and they pay; return the pool."""
-        if self.settings.executor is None:
+        detector, steps = self.solver.detector, sum(job.size for job in jobs)
+        bar = progress_bar(f"{detector.name}: sweeping", steps, self.settings.progress)
+        advance = stack.enter_context(bar)
+        # Work in this process reports each try, and stops at the next once the run is left.
+        is_here = self.settings.executor is None
+        if is_here:
             self.solver.after_try = lambda: advance(1)
             stack.callback(setattr, self.solver, "after_try", _stop)
-            if count == 1 or self.solver.detector.abilities.releases_gil:
-                for job, solved in pool.each(Solver.solve, jobs):
-                    finish(job, solved)
-                return pool
-            while jobs:
-                job, started = jobs.pop(), time.perf_counter()
-                finish(job, pool.one(Solver.solve, job))
-                if len(jobs) * (time.perf_counter() - started) > PROCESS_START_SECONDS:
-                    pool = stack.enter_context(workers.processes(self.solver, count))
-                    break
+        if count > 1 and not detector.abilities.releases_gil:
+            jobs = _left_for_processes(pool, jobs, ledger)
+            if jobs:
+                pool, is_here = stack.enter_context(workers.processes(self.solver, count)), False
         for job, solved in pool.each(Solver.solve, jobs):
-            advance(job.size)
-            finish(job, solved)
+            if not is_here:
+                advance(job.size)
+            ledger.record(job, solved)
         return pool
 
 
-def _by_scale(jobs: list[Job], done: dict[int, Integers]) -> list[Integers]:
-    """Return the labels of all tries at each scale, taking them out of `done`."""
-    parts: list[list[Integers]] = [[] for _ in jobs[0].scales]
-    for job in jobs:
-        for index, labels in zip(job.indices, done.pop(job.number), strict=True):
-            parts[index].append(labels)
-    return [np.concatenate(parts.pop(0)) for _ in jobs[0].scales]
+def _left_for_processes(pool: Pool, jobs: list[Job], ledger: Ledger) -> list[Job]:
+    """Run jobs from the last, until one shows that the rest are worth starting processes for."""
+    left = list(jobs)
+    while left:
+        job, started = left.pop(), time.perf_counter()
+        ledger.record(job, pool.one(Solver.solve, job))
+        if len(left) * (time.perf_counter() - started) > PROCESS_START_SECONDS:
+            break
+    return left
 
 
 def _stop() -> None:
