@@ -153,21 +153,21 @@ class _Search:
     def run(self, tested: bool, workers: int, progress: bool | None) -> tuple[list[Complex], int]:
         """Return the complexes, best first, and how many rewirings their q-values rest on."""
         rewirings = rewirings_for(self.network) if tested else 0
-        with (
-            progress_bar(self.finder.name, rewirings + 1 if tested else None, progress) as advance,
-            threads(self, workers if self.finder.abilities.releases_gil else 1) as pool,
-        ):
+        count = workers if self.finder.abilities.releases_gil else 1
+        with progress_bar(self.finder.name, rewirings + 1 if tested else None, progress) as advance:
             if not tested:
                 return self._found(None), 0
-            # The copies are searched beside the network, though they may turn out to be needless.
-            real = pool.start(_Search._found, None)
-            copies = [pool.start(_Search._decoys, number) for number in range(rewirings)]
-            complexes, decoys = real(), []
-            if not complexes or self._is_one_clique(complexes):
-                return complexes, 0
-            for copy in copies:
-                advance(1)
-                decoys.append(copy())
+            with threads(self, count, finish=True) as pool:
+                real = pool.start(_Search._found, None)
+                starting = (pool.start(_Search._decoys, number) for number in range(rewirings))
+                # Spare threads search the copies at once, though these may turn out to be needless.
+                copies = list(starting) if count > 1 else starting
+                complexes, decoys = real(), []
+                if not complexes or self._is_one_clique(complexes):
+                    return complexes, 0
+                for copy in copies:
+                    advance(1)
+                    decoys.append(copy())
         return with_q_values(complexes, Merits.of(complexes, self.network), decoys), rewirings
 
     def _found(self, _: None) -> list[Complex]:

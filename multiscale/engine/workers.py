@@ -101,19 +101,25 @@ def core_count() -> int:
 
 
 @contextmanager
-def thread_pool(count: int) -> Iterator[Executor]:
-    """Yield threads that Ctrl-C does not wait for."""
+def thread_pool(count: int, *, finish: bool = False) -> Iterator[Executor]:
+    """Yield threads that Ctrl-C does not wait for.
+
+    Tasks that have not begun are dropped at the end. With `finish`, the others are waited for.
+    """
     pool = ThreadPoolExecutor(count, thread_name_prefix="multiscale")
     try:
         yield pool
+    except KeyboardInterrupt:
+        finish = False
+        raise
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        pool.shutdown(wait=finish, cancel_futures=True)
 
 
 @contextmanager
-def threads(shared: Shared, count: int) -> Iterator[Workers[Shared]]:
-    """Yield workers that share the object itself."""
-    with thread_pool(count) as pool:
+def threads(shared: Shared, count: int, *, finish: bool = False) -> Iterator[Workers[Shared]]:
+    """Yield workers that share the object itself. `finish` is as in `thread_pool`."""
+    with thread_pool(count, finish=finish) as pool:
         yield Workers(lambda task, item: pool.submit(task, shared, item))
 
 

@@ -1,4 +1,7 @@
 import json
+import threading
+import time
+from contextlib import nullcontext
 from itertools import combinations
 
 import attrs
@@ -148,3 +151,27 @@ def test_a_finders_repeats_count_once():
             return [network.nodes, network.nodes[::-1]]
 
     assert len(ms.find_complexes([("a", "b"), ("b", "c")], Twice)) == 1
+
+
+@pytest.mark.parametrize("releases_gil", [False, True])
+@pytest.mark.parametrize("refuses", [False, True])
+def test_no_search_outlives_the_call_that_finds_nothing(releases_gil, refuses):
+    searched = []
+
+    @attrs.frozen
+    class Slow:
+        name = "slow"
+        abilities = ms.Abilities(releases_gil=releases_gil)
+
+        def __call__(self, network, rng):
+            searched.append(network)
+            time.sleep(0.05 * len(searched))
+            if refuses:
+                raise ms.MultiscaleError("Too dense.")
+            return []
+
+    before = set(threading.enumerate())
+    with pytest.raises(ms.MultiscaleError, match=r"^Too dense") if refuses else nullcontext():
+        assert not ms.find_complexes(RING, Slow(), fdr=0.05, workers=2)
+    assert set(threading.enumerate()) <= before
+    assert releases_gil or len(searched) == 1
