@@ -51,7 +51,9 @@ class Ties:
     @classmethod
     def of(cls, network: Network) -> "Ties | None":
         """Return the ties of a network, if it has any."""
-        matrix = network.undirected().adjacency.maximum(0)
+        adjacency = network.undirected().adjacency
+        # In SciPy 1.15, `maximum(0)` would leave an entry for each negative edge.
+        matrix = adjacency.multiply(adjacency > 0) if network.signed else adjacency.copy()
         if not matrix.nnz:
             return None
         matrix.data = tempered(matrix.data, float(np.median(matrix.data)))

@@ -193,3 +193,10 @@ def test_a_passing_stage_of_the_map_equation_is_not_taken_for_the_level(seed):
         400, **sizes, fine_mixing=0.36, coarse_mixing=0.19, seed=seed
     )
     assert ms.score_levels(ms.detect(network, "map"), list(truth)).f1 == 1
+
+
+def test_negative_edges_are_no_ties():
+    edges = [(0, 1, 2.0), (2, 3, 2.0), (1, 2, -1.0), (0, 3, -1.0), (0, 2, -1.0)]
+    ties = Ties.of(ms.as_network(edges))
+    assert ties.matrix.data.tolist() == pytest.approx([np.log(2)] * 4)
+    assert ties.connected(np.zeros(4, np.int32)).tolist() == [0, 0, 1, 1]
