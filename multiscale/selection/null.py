@@ -139,7 +139,7 @@ def _balanced(pairs: Null, real: Null) -> Null:
     wanted_out = np.bincount(real.tails, forward, n) + np.bincount(real.heads, backward, n)
     wanted_in = np.bincount(real.heads, forward, n) + np.bincount(real.tails, backward, n)
 
-    def nudged(factors: Floats, sums: Floats, wanted: Floats) -> Floats:
+    def nudged(factors: Floats, sums: Floats, wanted: np.ndarray) -> Floats:
         return np.asarray(factors * np.sqrt(wanted / np.maximum(factors * sums, 1e-300)))
 
     leaving: Floats = np.ones(n)
