@@ -111,12 +111,13 @@ class Ledger:
         return [job for job in jobs if job.number not in self._labels]
 
     def take_tries(self, jobs: list[Job]) -> list[Integers]:
-        """Return the labels of all tries at each scale, freeing each job's on the way."""
-        parts: list[list[Integers]] = [[] for _ in jobs[0].scales]
+        """Return the labels of all tries at each scale, in order, freeing each job's on the way."""
+        by_scale: list[dict[int, Integers]] = [{} for _ in jobs[0].scales]
         for job in jobs:
             for index, labels in zip(job.indices, self._labels.pop(job.number), strict=True):
-                parts[index].append(labels)
-        return [np.concatenate(parts.pop(0)) for _ in jobs[0].scales]
+                by_scale[index].update(zip(job.tries, labels, strict=True))
+        rows = (by_scale.pop(0) for _ in jobs[0].scales)
+        return [np.array([tries[number] for number in range(len(tries))]) for tries in rows]
 
     def outcomes(self, pool: Pool, scales: Floats, found: list[Integers]) -> list[Outcome]:
         """Return each scale's outcome, judging the tries that no job has judged."""
