@@ -11,6 +11,8 @@ from multiscale.optimize.compiling import Array, kernel, prefetch
 
 # More nodes outgrow the last cache, and only then does it pay to ask for them in advance.
 CACHED = 400_000
+# 2⁶⁴ over the golden ratio. A product with it spreads near numbers far apart.
+SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Graph(NamedTuple):
@@ -20,6 +22,26 @@ class Graph(NamedTuple):
     neighbours: Array
     flows: Array
     masses: Array
+
+
+@kernel
+def is_symmetric(graph: Graph) -> bool:
+    """Whether each flow is met by an equal one back, but for rounding.
+
+    Each pair of nodes gets a scrambled factor, of opposite sign each way, so that the sum of a
+    symmetric flow cancels. That takes one pass, and no transpose.
+    """
+    starts, neighbours, flows, masses = graph
+    balance = squares = 0.0
+    for node in range(len(masses)):
+        for edge in range(starts[node], starts[node + 1]):
+            one, other = np.uint64(node), np.uint64(neighbours[edge])
+            key = (min(one, other) << np.uint64(32) | max(one, other)) * SCRAMBLE
+            key = (key ^ key >> np.uint64(32)) * SCRAMBLE
+            term = np.float64(flows[edge]) * np.int64(key)
+            balance += term if one < other else -term
+            squares += term * term
+    return bool(balance * balance <= 1e-12 * squares)
 
 
 @kernel

@@ -3,6 +3,7 @@
 import numpy as np
 import scipy.sparse as sp
 
+from multiscale.errors import MultiscaleError
 from multiscale.model.arrays import Floats, Sparse
 from multiscale.optimize.compiling import Array, kernel
 
@@ -20,6 +21,11 @@ def inside_weights(adjacency: Sparse, members: Sparse) -> Sparse:
     >>> inside_weights(path, membership([[0, 1], [0, 1, 2]], 3)).toarray().tolist()
     [[2.0, 2.0, 0.0], [2.0, 5.0, 3.0]]
     """
+    if adjacency.shape != (members.shape[1], members.shape[1]):
+        raise MultiscaleError(
+            f"The groups are among {members.shape[1]} nodes, but the adjacency matrix has shape "
+            f"{adjacency.shape}."
+        )
     graph = adjacency if adjacency.has_sorted_indices else adjacency.sorted_indices()
     # One set of types, so that the kernel is compiled once.
     indices = graph.indptr, graph.indices, members.indptr, members.indices

@@ -10,11 +10,11 @@ import scipy.sparse as sp
 from numpy.typing import ArrayLike
 
 from multiscale.errors import MultiscaleError, unknown
-from multiscale.model.arrays import Floats, Labels
+from multiscale.model.arrays import Floats, Labels, Sparse
 from multiscale.model.partition import dense_codes
 from multiscale.optimize import leiden
 from multiscale.optimize.compiling import Array
-from multiscale.optimize.graph import Graph, aggregate, connected_pieces, inside_flow
+from multiscale.optimize.graph import Graph, aggregate, connected_pieces, inside_flow, is_symmetric
 from multiscale.optimize.reference import Leidenalg
 
 
@@ -27,7 +27,7 @@ class Objective:
     Parameters
     ----------
     flow
-        A symmetric matrix, sparse or dense.
+        A square matrix, sparse or dense. Only its symmetric part bears on the sum.
     masses
         A value for each node, or a row of them.
     coefficients
@@ -46,6 +46,8 @@ class Objective:
         self, flow: Any, masses: ArrayLike, coefficients: Sequence[float] = (1.0,)
     ) -> None:
         flow = flow if isinstance(flow, sp.csr_array) else sp.csr_array(flow)
+        if flow.shape[0] != flow.shape[1]:
+            raise MultiscaleError(f"A flow must be square, but this one has shape {flow.shape}.")
         rows = np.array(masses, np.float64, order="C").reshape(flow.shape[0], len(coefficients))
         diagonal = flow.diagonal()
         self._constant = float(diagonal.sum())
@@ -55,12 +57,10 @@ class Objective:
         largest = max(flow.data.max(initial=0), -flow.data.min(initial=0))
         self._unit = 2.0 ** math.frexp(largest)[1]
         self._coefficients = tuple(map(float, coefficients))
-        self._graph = Graph(
-            flow.indptr.astype(np.uint32),
-            flow.indices.astype(np.uint32),
-            (flow.data / self._unit).astype(np.float32, copy=False),
-            rows,
-        )
+        self._graph = _as_graph(flow, self._unit, rows)
+        # Where flows run one way, nodes would chase each other for ever.
+        if not is_symmetric(self._graph):
+            self._graph = _as_graph((flow + flow.T) / 2, self._unit, rows)
 
     def optimize(
         self,
@@ -139,6 +139,11 @@ def checked_labels(labels: ArrayLike, graph: Graph) -> Array:
     codes = dense_codes(labels)
     _require_one_each(codes, graph)
     return codes.astype(np.uint32)
+
+
+def _as_graph(flow: Sparse, unit: float, masses: Floats) -> Graph:
+    flows = (flow.data / unit).astype(np.float32, copy=False)
+    return Graph(flow.indptr.astype(np.uint32), flow.indices.astype(np.uint32), flows, masses)
 
 
 def _require_one_each(labels: Array, graph: Graph) -> None:

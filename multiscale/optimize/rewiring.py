@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from multiscale.optimize.compiling import Array, inlined, kernel, prefetch
+from multiscale.optimize.graph import SCRAMBLE
 from multiscale.optimize.leiden import random_below
 
 # In a round, each edge takes part in about twice this many attempted trades.
@@ -127,5 +128,5 @@ def collapse(pairs: Pairs, n: int) -> tuple[Array, Array, Array]:
 def _slot(a: int, b: int, n: int, bits: int) -> int:
     key = np.uint64(min(a, b)) * np.uint64(n) + np.uint64(max(a, b))
     if n * n > 1 << bits:
-        key = (key * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(64 - bits)
+        key = (key * SCRAMBLE) >> np.uint64(64 - bits)
     return int(key)

@@ -11,7 +11,16 @@ from hypothesis import strategies as st
 
 import multiscale as ms
 from graphs import all_connected, blocks, networks
-from multiscale.optimize import MapEquation, Objective, constant_potts, leiden, modularity
+from multiscale.optimize import (
+    MapEquation,
+    Objective,
+    constant_potts,
+    inside_weights,
+    leiden,
+    membership,
+    modularity,
+)
+from multiscale.optimize.graph import is_symmetric
 from multiscale.optimize.overlap import mean_overlaps
 
 any_network = st.one_of(*(networks(signed=s, directed=d) for s in (0, 1) for d in (False, True)))
@@ -145,6 +154,26 @@ def test_connected_pieces_are_those_of_networkx(network, data):
     graph.remove_edges_from([(a, b) for a, b in graph.edges if labels[a] != labels[b]])
     pieces = ms.Partition(constant_potts(network).connected(labels)).communities()
     assert sorted(map(sorted, pieces)) == sorted(map(sorted, nx.connected_components(graph)))
+
+
+@given(st.one_of(networks(), networks(directed=True), networks(signed=True, directed=True)))
+def test_a_flow_is_optimised_as_its_symmetric_part(network):
+    flow = network.adjacency
+    arrays = flow.indptr.astype("u4"), flow.indices.astype("u4"), flow.data.astype("f4")
+    masses = np.ones((network.n_nodes, 1))
+    assert is_symmetric(leiden.Graph(*arrays, masses)) == ((flow != flow.T).nnz == 0)
+    found, expected = (
+        Objective(each, masses).optimize(0.1, np.random.default_rng(0))
+        for each in (flow, (flow + flow.T) / 2)
+    )
+    assert found.tolist() == expected.tolist()
+
+
+def test_matrices_that_would_lead_a_kernel_out_of_bounds_are_refused():
+    with pytest.raises(ms.MultiscaleError, match="must be square"):
+        Objective(np.ones((2, 5)), [1, 1])
+    with pytest.raises(ms.MultiscaleError, match="among 5 nodes"):
+        inside_weights(sp.eye_array(2, format="csr"), membership([[0, 4]], 5))
 
 
 def test_labels_of_the_wrong_length_are_refused():
