@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, ClassVar
 import attrs
 
 import multiscale as ms
+from multiscale_methods.weight_range import in_range
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -45,7 +46,7 @@ class ISIMB:
     def prepare(self, network: ms.Network) -> Prepared:
         from multiscale_methods.detectors.isimb_clustering import Components
 
-        return Components(network)
+        return Components(in_range(network))
 
     def memory(self, network: ms.Network) -> tuple[int, int]:
         import numpy as np

@@ -8,6 +8,7 @@ import attrs
 
 import multiscale as ms
 from multiscale_methods.detectors.potts import LEIDEN
+from multiscale_methods.weight_range import in_range
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -55,6 +56,7 @@ class Map:
     def prepare(self, network: ms.Network) -> Prepared:
         from multiscale_methods.detectors import map_equation
 
+        network = in_range(network)
         if self.form == "exact":
             return map_equation.Exact(network, self.optimizer)
         if self.optimizer == "infomap":

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 import attrs
 
 import multiscale as ms
+from multiscale_methods.weight_range import in_range
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -86,7 +87,7 @@ class RB(Potts):
     def prepare(self, network: ms.Network) -> Resolutions:
         from multiscale.optimize import modularity
 
-        return Resolutions(modularity(network), self.optimizer)
+        return Resolutions(modularity(in_range(network)), self.optimizer)
 
 
 @attrs.frozen
@@ -108,7 +109,14 @@ class CPM(Potts):
     def prepare(self, network: ms.Network) -> Resolutions:
         from multiscale.optimize import constant_potts
 
+        sizes, (least, greatest) = abs(network.adjacency.data), self.axis.bounds
+        if not least < sizes.max() < greatest:
+            raise ms.MultiscaleError(
+                f"cpm's gamma is in the unit of the weights, and lies between {least:g} and "
+                f"{greatest:g}, but the heaviest edge has {sizes.max():g}. Rescale the weights, "
+                "or use the detector 'rb'."
+            )
         n, modes = network.n_nodes, network.modes
         pairs = n**2 if modes is None else 2 * int(modes.sum()) * int(n - modes.sum())
-        density = float(abs(network.adjacency.data).sum()) / pairs
+        density = float(sizes.sum()) / pairs
         return Resolutions(constant_potts(network), self.optimizer, start=density)

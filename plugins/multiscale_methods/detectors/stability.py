@@ -8,6 +8,7 @@ import attrs
 
 import multiscale as ms
 from multiscale_methods.detectors.potts import LEIDEN, OPTIMIZER_HELP, Optimizer
+from multiscale_methods.weight_range import in_range
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -61,6 +62,7 @@ class Stability:
         from multiscale.optimize import modularity
         from multiscale_methods.detectors import stability_lumps, stability_search, stability_walks
 
+        network = in_range(network)
         if self.form == "linearized":
             return stability_search.Linearized(modularity(network), self.optimizer)
         if self.form == "directed":

@@ -61,6 +61,8 @@ class Colouring:
         components[labels] = walk.components
         order = np.argsort(-masses).astype(np.int32)
         colours, loads, clash = _colour(links, masses, components, order, most)
+        # Faint communities cost nothing anywhere, so they can leave the last colours unused.
+        loads = loads[:, : colours.max() + 1]
         totals = loads.sum(axis=1)
         shares = loads / totals[:, None]
         variance = float((loads * (1 - shares)).sum())

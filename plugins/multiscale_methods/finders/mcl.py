@@ -12,6 +12,7 @@ from multiscale_methods.finders.options import (
     SHARE,
     min_size_option,
 )
+from multiscale_methods.weight_range import in_range
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -43,4 +44,4 @@ class MCL:
     def __call__(self, network: ms.Network, rng: Generator) -> list[ms.Complex]:
         from multiscale_methods.finders import mcl_search
 
-        return mcl_search.find(network, **attrs.asdict(self))
+        return mcl_search.find(in_range(network), **attrs.asdict(self))
