@@ -126,6 +126,7 @@ def collapse(pairs: Pairs, n: int) -> tuple[Array, Array, Array]:
 
 @kernel
 def _slot(a: int, b: int, n: int, bits: int) -> int:
+    """Return a pair's place in the table: its own where all pairs fit, or else a hash."""
     key = np.uint64(min(a, b)) * np.uint64(n) + np.uint64(max(a, b))
     if n * n > 1 << bits:
         key = (key * SCRAMBLE) >> np.uint64(64 - bits)

@@ -62,10 +62,16 @@ class Exact(ms.Scored):
     """The ordinary map equation on the dense flow of a walk in continuous time."""
 
     def __init__(self, network: ms.Network, optimizer: str) -> None:
-        from multiscale_methods.detectors.map_walks import CodedWalk, Reversible, Teleporting
+        from multiscale_methods.detectors.map_walks import (
+            CodedWalk,
+            DenseReversible,
+            DenseTeleporting,
+        )
 
         # As much stationary flow enters a community as leaves it, so its symmetric part will do.
-        self._walk: CodedWalk = Teleporting(network) if network.directed else Reversible.of(network)
+        self._walk: CodedWalk = (
+            DenseTeleporting(network) if network.directed else DenseReversible.of(network)
+        )
         self._optimizer = optimizer
         # A thread makes all its tries at one scale before it goes on to another.
         self._latest = threading.local()

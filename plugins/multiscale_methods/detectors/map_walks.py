@@ -19,7 +19,7 @@ from multiscale_methods.detectors.stability_walks import FOLLOW, sum_rows, telep
 if TYPE_CHECKING:
     from multiscale import Floats, Labels
 
-# After this many steps it has certainly faded.
+# After this many steps the teleporting walk has certainly faded.
 STEPS = int(np.log(FADED) / np.log(FOLLOW)) + 1
 
 
@@ -44,7 +44,7 @@ class CodedWalk(Protocol):
 
 
 @attrs.frozen(eq=False)
-class Reversible:
+class DenseReversible:
     """A walk whose covariance is the sum of mode·modeᵀ·exp(−rate·t), slowest first."""
 
     stationary: Floats
@@ -52,7 +52,7 @@ class Reversible:
     modes: Floats
 
     @classmethod
-    def of(cls, network: ms.Network) -> Reversible:
+    def of(cls, network: ms.Network) -> DenseReversible:
         """Diagonalise the walk that leaves every node at rate 1."""
         strengths = network.adjacency.sum(axis=1)
         laplacian = network.adjacency.toarray() / -np.sqrt(strengths) / np.sqrt(strengths)[:, None]
@@ -84,7 +84,7 @@ class Reversible:
         return np.where(decays[0] >= FADED, decays, 0)
 
 
-class Teleporting:
+class DenseTeleporting:
     """The walk along arcs that takes steps M at rate 1, so that F(t) = Π·Σ Poisson(s; t)·Mˢ.
 
     M may have no eigenbasis. Its covariance after each number of steps is kept instead.

@@ -91,9 +91,8 @@ class Lumped(ms.Scored):
     def improve(self, labels: ArrayLike, scale: float, rng: Generator) -> Labels:
         if scale < self.switch:
             return self.early.improve(labels, scale, rng)
-        return self.late.improve(np.asarray(labels)[self.members], self._late(scale), rng)[
-            self.lumps
-        ]
+        start = np.asarray(labels)[self.members]
+        return self.late.improve(start, self._late(scale), rng)[self.lumps]
 
     def qualities(self, labels: Labels, scales: Floats) -> Floats:
         qualities, early = np.empty(len(scales)), scales < self.switch

@@ -37,6 +37,8 @@ PRODUCTS, FEWEST_COLOURS, MOST_COLOURS = 2**26, 32, 256
 class Linearized(ms.Scored):
     """Stability to first order in t, which is 1 − t plus t times modularity at resolution 1 / t."""
 
+    offers = ("improve",)
+
     modularity: Objective
     optimizer: Optimizer
 

@@ -8,9 +8,7 @@ import attrs
 from attrs.validators import ge, lt
 
 import multiscale as ms
-from multiscale_methods.finders.options import (
-    max_cliques_option,
-)
+from multiscale_methods.finders.options import max_cliques_option
 
 if TYPE_CHECKING:
     from numpy.random import Generator

@@ -8,12 +8,7 @@ import attrs
 from attrs.validators import ge, optional
 
 import multiscale as ms
-from multiscale_methods.finders.options import (
-    FINITE,
-    SHARE,
-    min_size_option,
-    weight_unit_option,
-)
+from multiscale_methods.finders.options import FINITE, SHARE, min_size_option, weight_unit_option
 
 if TYPE_CHECKING:
     from numpy.random import Generator

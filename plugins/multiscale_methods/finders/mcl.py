@@ -8,10 +8,7 @@ import attrs
 from attrs.validators import ge, gt, le
 
 import multiscale as ms
-from multiscale_methods.finders.options import (
-    SHARE,
-    min_size_option,
-)
+from multiscale_methods.finders.options import SHARE, min_size_option
 from multiscale_methods.weight_range import in_range
 
 if TYPE_CHECKING:

@@ -8,9 +8,7 @@ import attrs
 from attrs.validators import ge
 
 import multiscale as ms
-from multiscale_methods.finders.options import (
-    SHARE,
-)
+from multiscale_methods.finders.options import SHARE
 
 if TYPE_CHECKING:
     from numpy.random import Generator

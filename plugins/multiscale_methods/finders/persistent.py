@@ -9,10 +9,7 @@ from attrs.validators import ge, gt, le
 
 import multiscale as ms
 from multiscale_methods.detectors.potts import CPM, LEIDEN
-from multiscale_methods.finders.options import (
-    FINITE,
-    min_size_option,
-)
+from multiscale_methods.finders.options import FINITE, min_size_option
 
 if TYPE_CHECKING:
     from collections.abc import Callable
