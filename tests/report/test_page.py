@@ -180,3 +180,11 @@ def test_refusals_write_nothing(tmp_path):
     with pytest.raises(ms.MultiscaleError, match=r"one of \.html"):
         ms.write_report(awkward_names(), tmp_path / "report.pdf")
     assert not list(tmp_path.iterdir())
+
+
+def test_the_methods_say_which_rows_were_dropped_but_offer_no_option(tmp_path):
+    ends = "Official Symbol Interactor A,Official Symbol Interactor B,Experimental System Type"
+    (path := tmp_path / "biogrid.csv").write_text(f"{ends}\nP,Q,physical\nQ,R,genetic\n")
+    methods = methods_of(read(ms.detect(path), tmp_path)[1])
+    assert "1 row of genetic interactions dropped" in methods
+    assert "--interactions" not in methods

@@ -93,8 +93,8 @@ def _of_kind(rows: Grid, column: list[int], choices: Choices) -> Grid:
         return rows
     if choices.interactions == "genetic":
         return rows.without(~genetic, "of physical interactions")
-    kept = 'which interactions="all" (--interactions all) keeps'
-    return rows.without(genetic, f"of genetic interactions, {kept},")
+    advice = 'interactions="all" (--interactions all) keeps those' if genetic.any() else ""
+    return rows.without(genetic, "of genetic interactions").noting(advice)
 
 
 def _still_there(rows: Grid, *, by_direction: bool) -> EdgeTable:
