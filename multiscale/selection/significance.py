@@ -13,10 +13,11 @@ from multiscale.model.partition import intersect
 from multiscale.selection.null import Null
 from multiscale.selection.ties import tempered
 
-# How often a random step is repeated. A test that is close makes the square of this many draws.
+# How often a random step is repeated.
 REPEATS = 4
-# Past this many edges a draw is slow and varies little, so a test may end after two.
-MANY_EDGES = 2_000_000
+# A test goes on to the next number of draws while it is close. The first is only for networks of
+# so many edges, where a draw is slow and varies little.
+DRAWS, MANY_EDGES = (2, 4, 16, 64), 2_000_000
 
 
 @attrs.frozen
@@ -72,12 +73,14 @@ class Tester:
         least_spread = 0.25 * math.sqrt((share * (1 - share) + 1 / size) / size)
 
         optima: list[float] = []
-        counts = [2, REPEATS, REPEATS**2] if len(weights) > MANY_EDGES else [REPEATS, REPEATS**2]
-        for count in counts:
+        for count in DRAWS if len(weights) > MANY_EDGES else DRAWS[1:]:
             draws = [Draw(parents, resolution, self.seed, n) for n in range(len(optima), count)]
             optima += self.run(draws)
             p_value = _tail(observed, np.array(optima), least_spread)
-            if not self.significance**1.5 < p_value < self.significance**0.25:
+            # A p-value's logarithm is uncertain by about this share.
+            doubt = count**-0.5
+            least, most = self.significance ** (1 + doubt), self.significance ** (1 - 1.5 * doubt)
+            if not least < p_value < most:
                 break
         return p_value
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import t
 
+import multiscale as ms
 from graphs import blocks
 from multiscale.selection import significance
 from multiscale.selection.null import Null
@@ -23,7 +24,7 @@ def run_test(optima):
 @pytest.mark.parametrize(("many_edges", "count"), [(10**9, 4), (0, 2)])
 def test_a_clear_level_of_a_large_network_needs_only_two_draws(many_edges, count, monkeypatch):
     monkeypatch.setattr(significance, "MANY_EDGES", many_edges)
-    optima = np.array([0.1, 0.101, 0.099, 0.102])
+    optima = np.array([0.0, 0.001, -0.001, 0.002]) - 1
     p_value, used = run_test(optima)
     assert used == [*range(count)]
     assert 0 < p_value < 1e-3
@@ -40,3 +41,9 @@ def test_two_draws_that_leave_doubt_are_followed_by_more(monkeypatch):
     p_value, used = run_test([0.1, 0.15, 0.12, 0.13])
     assert used == [0, 1, 2, 3]
     assert p_value < 1e-3
+
+
+def test_a_close_test_draws_until_the_seed_no_longer_decides():
+    sweep = ms.sweep(ms.datasets.karate().network, "isimb")
+    for seed in range(12):
+        assert [level.n_communities for level in ms.select(sweep, seed=seed).levels] == [4, 2]
