@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import math
 from typing import TYPE_CHECKING
 
@@ -69,6 +70,8 @@ class Continuous(ms.Scored):
         self._colours = min(max(affordable, FEWEST_COLOURS), MOST_COLOURS)
         self._rounds = min(max(affordable // 64, FEWEST_ROUNDS), MOST_ROUNDS)
         self._component_masses = np.bincount(walk.components, walk.stationary)
+        # The quality of each partition that no move improves at a time. Many tries end in the same.
+        self._optima: dict[tuple[float, bytes], float] = {}
 
     def partition(self, scale: float, rng: Generator) -> Labels:
         resolution = _resolution(scale)
@@ -114,15 +117,23 @@ class Continuous(ms.Scored):
         return np.where(walk.faded(scales), faded, inside) + lasting
 
     def _polished(self, labels: Labels, time: float, rng: Generator) -> Labels:
+        # What is known by now depends on the other threads, so it must not change what `rng` gives.
+        rng = np.random.default_rng(rng.bit_generator.random_raw())
         best, best_quality = labels, -np.inf
         for _ in range(self._rounds):
+            key = time, hashlib.blake2b(labels.tobytes()).digest()
+            if key in self._optima:
+                return labels if self._optima[key] > best_quality else best
             survey = self._survey(labels, time)
             if survey.quality <= best_quality:
                 return best
             settled = survey.quality - best_quality < SETTLED * survey.quality
             best, best_quality = labels, survey.quality
-            mergers = np.append(survey.mergers(rng, self._optimizer), -1)
-            labels = self._connected(mergers[survey.moved(rng)])
+            mergers, moved = survey.mergers(rng, self._optimizer), survey.moved(rng)
+            if moved is None and mergers.max() == len(mergers) - 1:
+                self._optima[key] = survey.quality
+                break
+            labels = self._connected(np.append(mergers, -1)[labels if moved is None else moved])
             if settled or np.array_equal(labels, best):
                 break
         return labels

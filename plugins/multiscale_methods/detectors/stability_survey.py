@@ -88,8 +88,11 @@ class Survey:
         objective = Objective(between, masses * np.sqrt(np.maximum(self.repulsions, 0)))
         return objective.optimize(1.0, rng, start, optimizer=optimizer)
 
-    def moved(self, rng: Generator) -> Labels:
-        """Return the labels after moving single nodes, −1 for any that left. It spoils `flows`."""
+    def moved(self, rng: Generator) -> Labels | None:
+        """Return the labels after moving single nodes, −1 for any that left; None if none moves.
+
+        It spoils `flows`.
+        """
         walk, colouring, labels = self.walk, self.colouring, self.labels.astype(np.int32)
         masses = walk.stationary
         totals = np.bincount(walk.components, masses)
@@ -97,7 +100,7 @@ class Survey:
         reaches = np.sqrt(self.time) * np.exp(-np.minimum(self.time * walk.rates / 2, 30))
         nodes = Nodes(walk.flow.indptr, walk.flow.indices, walk.flow.data, masses, loops, reaches)
         order = rng.permutation(len(labels)).astype(np.int32)
-        _move(
+        n_moves = _move(
             nodes,
             self.flows,
             colouring.colours,
@@ -106,7 +109,7 @@ class Survey:
             labels,
             order,
         )
-        return labels
+        return labels if n_moves else None
 
 
 @kernel
@@ -126,14 +129,14 @@ def _move(
     repulsions: Floats,
     labels: Labels,
     order: Labels,
-) -> None:
-    """Move nodes to a neighbour's community, or to the label −1 if they are best alone.
+) -> int:
+    """Move nodes to a neighbour's community, or to −1 if they are best alone; count the moves.
 
     A move updates the flows only along the node's own edges, where it changes them most.
     """
     starts, neighbours, links, masses, loops, reaches = nodes
     awake, stack = np.ones(len(labels), np.bool_), order[::-1].copy()
-    height, visits = len(stack), MOST_VISITS * len(stack)
+    height, visits, n_moves = len(stack), MOST_VISITS * len(stack), 0
     while height and visits:
         height, visits = height - 1, visits - 1
         node = stack[height]
@@ -156,7 +159,7 @@ def _move(
                     best, best_gain = label, gain
         if best == own:
             continue
-        labels[node] = best
+        labels[node], n_moves = best, n_moves + 1
         for sign in (-1, 1):
             label = own if sign < 0 else best
             if label >= 0:
@@ -171,3 +174,4 @@ def _move(
             if not awake[other] and labels[other] != best:
                 awake[other], stack[height] = True, other
                 height += 1
+    return n_moves
