@@ -33,7 +33,7 @@ try:
     sweep = ms.sweep(ms.datasets.karate().network, "slow", scales=range(1, {stop}))
     print("communities", sweep.n_communities[1])
 except KeyboardInterrupt:
-    print("interrupted")
+    os.write(1, b"interrupted\\n")  # One write, which a thread cannot cut in two.
 """
 
 

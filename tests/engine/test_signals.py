@@ -35,7 +35,7 @@ try:
     with workers.processes(Shared(), 2) as pool:
         list(pool.each(work, [STAGE] * 20))
 except KeyboardInterrupt:
-    print("interrupted")
+    os.write(1, b"interrupted\\n")  # One write, which a thread cannot cut in two.
 """
 
 
