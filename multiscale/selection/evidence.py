@@ -15,8 +15,11 @@ from multiscale.selection.curve import GAP, Measures, measure_rung
 from multiscale.selection.ladder import Ladder
 from multiscale.selection.null import Null
 from multiscale.selection.sharpening import sharpen
-from multiscale.selection.significance import REPEATS, Draw
+from multiscale.selection.significance import Draw
 from multiscale.selection.ties import Ties
+
+# How many fresh tries, or fits of a block model, are set beside each other.
+REPEATS = 4
 
 
 @attrs.frozen

@@ -10,9 +10,8 @@ from multiscale.model.arrays import Integers, Labels
 from multiscale.model.partition import intersect, typical_size
 from multiscale.optimize.overlap import adjusted_rand
 from multiscale.selection.curve import Curve
-from multiscale.selection.evidence import Evidence
+from multiscale.selection.evidence import REPEATS, Evidence
 from multiscale.selection.peak import FIRM, ROBUST, SAME, Peak
-from multiscale.selection.significance import REPEATS
 from multiscale.selection.ties import LEAST_SIZE, Ties
 
 # A block model suits borders that are less local than this.

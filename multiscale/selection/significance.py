@@ -13,8 +13,6 @@ from multiscale.model.partition import intersect
 from multiscale.selection.null import Null
 from multiscale.selection.ties import tempered
 
-# How often a random step is repeated.
-REPEATS = 4
 # A test goes on to the next number of draws while it is close. The first is only for networks of
 # so many edges, where a draw is slow and varies little.
 DRAWS, MANY_EDGES = (2, 4, 16, 64), 2_000_000
